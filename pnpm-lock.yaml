@@ -91,7 +91,14 @@ importers:
         specifier: workspace:*
         version: link:../native
 
-  packages/native: {}
+  packages/native:
+    dependencies:
+      koffi:
+        specifier: ^3.5.0
+        version: 3.5.0
+      node-addon-api:
+        specifier: ^8.9.2
+        version: 8.9.2
 
 packages:
 

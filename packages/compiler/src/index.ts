@@ -3,4 +3,9 @@ export { type AccessHints, isMemory, type Kernel, type Memory } from "./ir/nodes
 export { printKernel } from "./ir/print.ts";
 export * from "./ir/types.ts";
 export { verify } from "./ir/verify.ts";
+export * as math from "./math/index.ts";
+export { lower } from "./passes/lower.ts";
 export { compileJs, type JsKernel } from "./targets/js/emit.ts";
+export { type HostCode, HostCompiler } from "./targets/llvm/host.ts";
+export { findLlvm, LLVM_ADVICE, type Llvm } from "./targets/llvm/library.ts";
+export { OLDEST_CAPABILITY, PtxCompiler } from "./targets/llvm/ptx.ts";

@@ -33,10 +33,14 @@ export interface AccessHints {
   readonly streaming?: boolean;
 }
 
-/** A scalar index with a vector value names consecutive elements; a vector index gathers or scatters, in lane order. */
+/**
+ * A scalar index with a vector value names the first of elements that lie `stride` apart, or side by side.
+ * A vector index gathers, or scatters in lane order.
+ */
 export interface Access extends AccessHints {
   readonly memory: Memory;
   readonly index: Register;
+  readonly stride?: Register;
   readonly mask?: Register;
 }
 
@@ -104,7 +108,10 @@ export function inputsOf(statement: Statement): Register[] {
   if (statement.kind === "for") return [statement.start, statement.end, statement.step];
   if ("condition" in statement) return [statement.condition];
   const inputs: Register[] = [];
-  if ("index" in statement) inputs.push(statement.index, ...(statement.mask ? [statement.mask] : []));
+  if ("index" in statement) {
+    const { index, stride, mask } = statement;
+    inputs.push(...[index, stride, mask].filter((input) => input !== undefined));
+  }
   if ("value" in statement && statement.kind !== "constant") inputs.push(statement.value);
   return inputs;
 }

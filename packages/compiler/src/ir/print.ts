@@ -28,8 +28,8 @@ function details(statement: Statement): (string | number | false | undefined)[] 
   if (statement.kind === "declare") return [typed(statement.variable)];
   if ("variable" in statement) return [name(statement.variable)];
   if (!("memory" in statement)) return [];
-  const { aligned, streaming, mask, memory } = statement;
-  return [aligned && "aligned", streaming && "streaming", mask && "masked", name(memory)];
+  const { aligned, streaming, stride, mask, memory } = statement;
+  return [aligned && "aligned", streaming && "streaming", stride && "strided", mask && "masked", name(memory)];
 }
 
 /** One statement on one line, without its blocks. */

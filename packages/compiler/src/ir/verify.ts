@@ -8,8 +8,10 @@ type Shape = Pick<Register, "type" | "lanes">;
 const same = (a: Shape, b: Shape): boolean => a.type === b.type && a.lanes === b.lanes;
 const is = (register: Register, type: ScalarType, lanes = 1): boolean => same(register, { type, lanes });
 
-function accessFits({ memory, index, mask }: Access, value: Register): boolean {
-  const indexFits = is(index, "index") || is(index, "index", value.lanes);
+function accessFits({ memory, index, stride, mask }: Access, value: Register): boolean {
+  const indexFits = stride
+    ? is(index, "index") && is(stride, "index") && !mask
+    : is(index, "index") || is(index, "index", value.lanes);
   return indexFits && value.type === memory.type && (!mask || is(mask, "bool", value.lanes));
 }
 

@@ -1,0 +1,22 @@
+import type { Kernel, Memory, Position } from "../../ir/nodes.ts";
+import type { Operand, Writer } from "./writer.ts";
+
+/** What differs between the machines that LLVM generates code for. */
+export interface Platform {
+  readonly hasFma: boolean;
+  readonly addressSpaces: Readonly<Record<Memory["space"], number>>;
+  /** Binds the kernel's parameters, and returns the function's head. */
+  open(writer: Writer, kernel: Kernel): string;
+  position(writer: Writer, position: Position): Operand;
+  /** Only where a group has several threads. */
+  readonly group?: {
+    barrier(writer: Writer): void;
+    /** Exchanges 32 bits between the threads of a subgroup. */
+    shuffle(writer: Writer, word: Operand, distance: number): Operand;
+  };
+}
+
+export function pointerType(platform: Platform, memory: Memory): string {
+  const space = platform.addressSpaces[memory.space];
+  return space === 0 ? "ptr" : `ptr addrspace(${space})`;
+}

@@ -1,0 +1,145 @@
+#include "queue.h"
+
+#include <algorithm>
+#include <chrono>
+
+namespace {
+
+// Waking a sleeping thread costs about this much, so a shorter gap is cheaper to spin through.
+constexpr auto kSpinTime = std::chrono::microseconds(100);
+constexpr size_t kMaxLength = 1024;
+// Bounds how long a stalled thread can hold up a job, and how long stopping takes.
+constexpr int64_t kMaxClaim = 64;
+
+inline void relax() {
+#if defined(__x86_64__)
+  __builtin_ia32_pause();
+#elif defined(__aarch64__)
+  asm volatile("yield");
+#endif
+}
+
+// The lock is held for nanoseconds, so sleeping on it at once would cost far more than the wait.
+void relock(std::unique_lock<std::mutex>& lock) {
+  for (int attempt = 0; attempt < 200; attempt++) {
+    if (lock.try_lock()) return;
+    relax();
+  }
+  lock.lock();
+}
+
+}  // namespace
+
+Queue::Queue(int threads, std::function<void()> onMarker) : threads_(threads), onMarker_(std::move(onMarker)) {}
+
+Queue::~Queue() {
+  {
+    Lock lock = acquire();
+    stopping_ = true;
+    announce();
+    marked_.notify_one();
+  }
+  for (auto& worker : workers_) worker.join();
+  if (deputy_.joinable()) deputy_.join();
+}
+
+Queue::Lock Queue::acquire() {
+  Lock lock(mutex_, std::defer_lock);
+  relock(lock);
+  return lock;
+}
+
+void Queue::submit(Task task, int64_t tasks, const uint64_t* arguments, size_t argumentCount, bool small) {
+  if (tasks == 0) return;
+  if (small && length_.load(std::memory_order_acquire) == 0) {
+    for (int64_t index = 0; index < tasks; index++) task(arguments, index);
+    return;
+  }
+  push({task, tasks, {arguments, arguments + argumentCount}});
+  workUntil(kMaxLength);
+}
+
+void Queue::mark() {
+  if (!deputy_.joinable()) deputy_ = std::thread(&Queue::serveMarkers, this);
+  push({nullptr, 1, {}});
+}
+
+void Queue::push(Job job) {
+  while (static_cast<int>(workers_.size()) < threads_ - 1) workers_.emplace_back(&Queue::serve, this);
+  Lock lock = acquire();
+  if (!job.task) {
+    markers_++;
+    marked_.notify_one();
+  }
+  jobs_.push_back(std::move(job));
+  // Behind another job there is nothing new to do yet.
+  if (++length_ == 1) announce();
+}
+
+void Queue::workUntil(size_t jobsLeft) {
+  if (length_.load(std::memory_order_acquire) <= jobsLeft) return;
+  Lock lock = acquire();
+  while (jobs_.size() > jobsLeft) {
+    if (!runTasks(lock)) awaitChange(lock);
+  }
+}
+
+void Queue::serve() {
+  Lock lock = acquire();
+  while (!stopping_) {
+    if (!runTasks(lock)) awaitChange(lock);
+  }
+}
+
+// Takes the JavaScript thread's share of the work while that thread awaits a marker.
+void Queue::serveMarkers() {
+  Lock lock = acquire();
+  while (!stopping_) {
+    if (markers_ == 0) marked_.wait(lock);
+    else if (!runTasks(lock)) awaitChange(lock);
+  }
+}
+
+bool Queue::runTasks(Lock& lock) {
+  if (jobs_.empty()) return false;
+  Job& job = jobs_.front();
+  if (job.claimed == job.tasks) return false;
+
+  // Long runs first, for the prefetcher, and short ones last, so that all threads finish together.
+  const int64_t first = job.claimed;
+  const int64_t count = std::clamp<int64_t>((job.tasks - first) / (2 * threads_), 1, kMaxClaim);
+  job.claimed += count;
+  if (job.task) {
+    lock.unlock();
+    for (int64_t index = first; index < first + count; index++) job.task(job.arguments.data(), index);
+    // Orders streaming stores, which an ordinary release does not.
+    std::atomic_thread_fence(std::memory_order_seq_cst);
+    relock(lock);
+  } else {
+    markers_--;
+    onMarker_();
+  }
+
+  job.finished += count;
+  if (job.finished == job.tasks) {
+    jobs_.pop_front();
+    length_--;
+    announce();
+  }
+  return true;
+}
+
+void Queue::announce() {
+  version_++;
+  changed_.notify_all();
+}
+
+void Queue::awaitChange(Lock& lock) {
+  const uint64_t seen = version_;
+  const auto hasChanged = [&] { return version_.load(std::memory_order_relaxed) != seen; };
+  lock.unlock();
+  const auto deadline = std::chrono::steady_clock::now() + kSpinTime;
+  while (!hasChanged() && std::chrono::steady_clock::now() < deadline) relax();
+  relock(lock);
+  changed_.wait(lock, hasChanged);
+}

@@ -1,0 +1,54 @@
+import { createRequire } from "node:module";
+import { fileURLToPath } from "node:url";
+
+/** The native addon. Addresses are numbers, since user space lies below 2^53. Nothing here checks its arguments. */
+export interface Addon {
+  /** Makes a weak handle. */
+  watch(object: object): number;
+  /** Ends a handle, and returns its object unless that has been collected. */
+  forget(handle: number): object | undefined;
+  /** Ends and returns the handles whose objects have been collected. */
+  sweep(): Uint32Array;
+
+  /** Cache-line aligned memory, on huge pages when it is large. 0 if there is no room. */
+  allocate(bytes: number): number;
+  release(address: number): void;
+  /** Where a typed array's elements are, for as long as the array is reachable. */
+  addressOf(array: ArrayBufferView): number;
+  /** The path of the shared library that holds an address. */
+  libraryAt(address: number): string | undefined;
+
+  /** Starts the queue, and returns the 8-byte slots that `submit` reads. */
+  start(threads: number, onMarker: () => void): ArrayBuffer;
+  /**
+   * Queues calls of `void function(const void *arguments, int64_t task)`. The slots hold the function, the number of
+   * tasks, the number of arguments, whether the job is small enough to run on this thread, and then the arguments.
+   */
+  submit(): void;
+  copy(to: number, from: number, bytes: number): void;
+  /** Has `onMarker` called once the work queued so far is done. */
+  mark(): void;
+  drain(): void;
+  /** Ends the queue for good, dropping the work that has not begun. */
+  stop(): void;
+}
+
+let loaded: Addon | undefined;
+
+/** Loads the addon on first use, so that importing the library costs nothing. */
+export function addon(): Addon {
+  loaded ??= load();
+  return loaded;
+}
+
+function load(): Addon {
+  try {
+    return createRequire(fileURLToPath(import.meta.url))("#addon");
+  } catch (cause) {
+    throw new Error(
+      "Lanewise's native addon is missing or unusable. It is built by the package's install script, which needs " +
+        "a C++ compiler: run `npm rebuild lanewise`, or `pnpm approve-builds`.",
+      { cause },
+    );
+  }
+}

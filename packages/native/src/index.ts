@@ -1,0 +1,2 @@
+export { type Addon, addon } from "./addon.ts";
+export * from "./library.ts";

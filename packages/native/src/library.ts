@@ -1,0 +1,105 @@
+import { createRequire } from "node:module";
+import type * as Koffi from "koffi";
+import { addon } from "./addon.ts";
+
+let loaded: typeof Koffi | undefined;
+
+/** The foreign-function interface, loaded on first use. */
+export function ffi(): typeof Koffi {
+  loaded ??= createRequire(import.meta.url)("koffi") as typeof Koffi;
+  return loaded;
+}
+
+export type ForeignFunction = ReturnType<Koffi.LibraryHandle["func"]>;
+
+/** The functions of a table of C prototypes, each written without its name: `"int (void *, size_t)"`. */
+export type Bindings<Prototypes> = { readonly [Name in keyof Prototypes]: ForeignFunction };
+
+/** What `lanewise doctor` shows of a library. */
+export interface LibraryReport {
+  readonly path: string;
+  readonly version: string;
+}
+
+export class SharedLibrary {
+  private readonly handle: Koffi.LibraryHandle;
+
+  /** Takes a path, or a name for the system's loader to look up. Throws the loader's message. */
+  constructor(name: string) {
+    this.handle = ffi().load(name);
+    // Our threads and the library's own may run its code until the process ends, so it is never unloaded.
+    opened.push(this.handle);
+  }
+
+  addressOf(symbol: string): number | undefined {
+    try {
+      return Number(this.handle.symbol(symbol));
+    } catch {
+      return undefined;
+    }
+  }
+
+  has(symbol: string): boolean {
+    return this.addressOf(symbol) !== undefined;
+  }
+
+  /** The file that defines a symbol. */
+  pathOf(symbol: string): string {
+    return addon().libraryAt(this.addressOf(symbol) ?? 0) ?? "unknown";
+  }
+
+  /** Binds each function on its first use, so a missing one matters only if it is called. */
+  bind<Prototypes extends Record<string, string>>(prototypes: Prototypes): Bindings<Prototypes> {
+    const bindings = {};
+    for (const [name, prototype] of Object.entries(prototypes)) {
+      const get = (): ForeignFunction => {
+        const value = this.handle.func(prototype.replace("(", ` ${name}(`));
+        Object.defineProperty(bindings, name, { value });
+        return value;
+      };
+      Object.defineProperty(bindings, name, { get, configurable: true });
+    }
+    return bindings as Bindings<Prototypes>;
+  }
+}
+
+const opened: Koffi.LibraryHandle[] = [];
+
+/** The first candidate that loads and that `isUsable` accepts. */
+export function findLibrary(
+  candidates: Iterable<string>,
+  isUsable: (library: SharedLibrary) => boolean,
+): SharedLibrary | undefined {
+  for (const candidate of candidates) {
+    let library: SharedLibrary;
+    try {
+      library = new SharedLibrary(candidate);
+    } catch {
+      continue;
+    }
+    if (isUsable(library)) return library;
+  }
+  return undefined;
+}
+
+/** A setting names a library that cannot be used. */
+export class LibrarySettingError extends Error {}
+
+/** As `findLibrary`, unless the environment variable `setting` gives a path, which must then work, or `none`. */
+export function findConfiguredLibrary(
+  setting: string,
+  candidates: Iterable<string>,
+  requirement: { readonly description: string; readonly isUsable: (library: SharedLibrary) => boolean },
+): SharedLibrary | undefined {
+  const path = process.env[setting];
+  if (!path) return findLibrary(candidates, requirement.isUsable);
+  if (path === "none") return undefined;
+  let reason = `it is not ${requirement.description}`;
+  try {
+    const library = new SharedLibrary(path);
+    if (requirement.isUsable(library)) return library;
+  } catch (error) {
+    reason = (error as Error).message;
+  }
+  throw new LibrarySettingError(`${setting} names ${path}, which cannot be used: ${reason}. Correct it, or unset it.`);
+}
