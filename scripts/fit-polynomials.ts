@@ -6,7 +6,6 @@ import { Decimal } from "decimal.js";
 const Real = Decimal.clone({ precision: 70 });
 const PI = Real.acos(-1);
 const GRID_SIZE = 600;
-const EXCHANGES = 8;
 
 interface Width {
   readonly digits: number;
@@ -43,43 +42,37 @@ function solve(rows: Decimal[][]): Decimal[] {
   return rows.map((row) => row[rows.length]);
 }
 
-/** The positions of `count` peaks that alternate in sign. */
-function alternatingPeaks(errors: number[], count: number): number[] {
-  const peaks = [0];
+/** The positions of `count` peaks that alternate in sign, none of them lower than `level`. */
+function alternatingPeaks(errors: number[], count: number, level: number): number[] {
+  const peaks: number[] = [];
   const size = (position: number) => Math.abs(errors[position]);
   for (const [position, error] of errors.entries()) {
-    const last = peaks[peaks.length - 1];
-    if (error < 0 !== errors[last] < 0) peaks.push(position);
+    if (size(position) < level) continue;
+    const last = peaks.at(-1);
+    if (last === undefined || Math.sign(error) !== Math.sign(errors[last])) peaks.push(position);
     else if (size(position) > size(last)) peaks[peaks.length - 1] = position;
   }
-  while (peaks.length > count) {
-    // Signs keep alternating if an end goes, or two neighbours do.
-    const sizes = peaks.map(size);
-    const pairs = sizes.slice(1).map((next, i) => Math.max(sizes[i], next));
-    const [first, last, pair] = [sizes[0], sizes[sizes.length - 1], Math.min(...pairs)];
-    if (peaks.length > count + 1 && pair < Math.min(first, last)) peaks.splice(pairs.indexOf(pair), 2);
-    else peaks.splice(first < last ? 0 : -1, 1);
-  }
+  while (peaks.length > count) peaks.splice(size(peaks[0]) < size(peaks[peaks.length - 1]) ? 0 : -1, 1);
   return peaks;
 }
 
 /** Remez's exchange: the polynomial with the least greatest weighted error over the samples. */
 function remez(samples: Sample[], terms: number): Decimal[] {
   let peaks = Array.from({ length: terms + 1 }, (_, i) => Math.floor(((i + 0.6) * samples.length) / (terms + 1)));
-  let coefficients: Decimal[] = [];
-  for (let exchange = 0; exchange < EXCHANGES; exchange++) {
+  for (;;) {
     const equations = peaks.map((position, i) => {
       const { at, value, weight } = samples[position];
       return [...Array.from({ length: terms }, (_, power) => at.pow(power)), Real.div((-1) ** i, weight), value];
     });
-    coefficients = solve(equations).slice(0, terms);
+    const coefficients = solve(equations).slice(0, terms);
     const errors = samples.map(({ at, value, weight }) => {
       const estimate = coefficients.reduceRight((sum, coefficient) => sum.mul(at).add(coefficient));
       return estimate.sub(value).mul(weight).toNumber();
     });
-    peaks = alternatingPeaks(errors, terms + 1);
+    const level = Math.min(...peaks.map((position) => Math.abs(errors[position])));
+    if (errors.every((error) => Math.abs(error) <= level * 1.001)) return coefficients;
+    peaks = alternatingPeaks(errors, terms + 1, level);
   }
-  return coefficients;
 }
 
 /** Rounds one coefficient at a time and fits the rest again, so that they make up for its rounding. */

@@ -3,7 +3,7 @@ import { POLYNOMIALS } from "./coefficients.ts";
 import { scaledExpm1, splitExp } from "./exponential.ts";
 import { formatOf, fromBits, literalBits, toBits } from "./format.ts";
 import { shiftedLog1p } from "./logarithm.ts";
-import { evenAndOdd } from "./polynomial.ts";
+import { horner } from "./polynomial.ts";
 
 /** sinh (sign −1) or cosh (sign 1) of n ln(2) + r ≥ 0, by the addition formula, which needs no division. */
 function sinhOrCosh(size: Term, sign: 1 | -1): Term {
@@ -17,7 +17,8 @@ function sinhOrCosh(size: Term, sign: 1 | -1): Term {
   const [value, slope] = sign > 0 ? [sum, difference] : [difference, sum];
 
   const square = r.mul(r);
-  const [even, odd] = evenAndOdd(square, POLYNOMIALS.expm1[format.type]);
+  const termsOf = (parity: number) => POLYNOMIALS.expm1[format.type].filter((_, power) => power % 2 === parity);
+  const [even, odd] = [horner(square, termsOf(0)), horner(square, termsOf(1))];
   const bend = value.mulAdd(even, slope.mul(r).mul(odd));
   const half = value.add(slope.mulAdd(r, square.mul(bend)));
   return half.add(half);

@@ -122,7 +122,10 @@ export function preciseLog(x: Term): DoubleWord {
   return exactOrderedSum(sum, exponent.mulAdd(ln2Low, low.add(sumLow)));
 }
 
-/** log(exp(x) + exp(y)). Where the result cancels to near zero, its error is in ulps of the greater operand. */
+/**
+ * log(exp(x) + exp(y)), as the greater operand plus a logarithm of at most ln(2). Where these two cancel, the error is
+ * in ulps of that logarithm and not of the result.
+ */
 export function logAddExp(x: Term, y: Term): Term {
   const isOrdered = x.lt(y);
   const [lesser, greater] = [isOrdered.select(x, y), isOrdered.select(y, x)];
