@@ -1,0 +1,23 @@
+#pragma once
+#include <cublas_v2.h>
+
+#include "../driver/stream.h"
+
+namespace standin {
+
+struct CublasHandle : Resource {
+  static constexpr const char *NAME = "cuBLAS handle";
+  std::string describe() const override { return text("cuBLAS handle %#zx", handle); }
+
+  Stream &requireStream() const;
+  Stream *stream = nullptr;
+};
+
+cublasStatus_t statusOf(CUresult result);
+
+template <class Body>
+cublasStatus_t cublasCall(const char *name, const std::string &arguments, Body body) {
+  return statusOf(call(name, arguments, body));
+}
+
+}  // namespace standin

@@ -1,0 +1,94 @@
+// Contexts, the resources that they own, and the frame around every entry point.
+#pragma once
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <mutex>
+
+#include "report.h"
+
+namespace standin {
+
+constexpr unsigned WARP_SIZE = 32, MAXIMUM_BLOCK_THREADS = 1024;
+constexpr unsigned MAXIMUM_BLOCK[3] = {1024, 1024, 64}, MAXIMUM_GRID[3] = {0x7fffffff, 65535, 65535};
+constexpr unsigned MAXIMUM_SHARED_BYTES = 48 << 10, MAXIMUM_PARAMETER_BYTES = 4 << 10;
+
+// The primary context of one device.
+struct Context {
+  int device;
+  int retainCount = 0;
+  size_t allocatedBytes = 0;
+  CUresult fault = CUDA_SUCCESS;  // Sticky, until the last release.
+};
+
+// Anything that must be destroyed before its context is released.
+struct Resource {
+  virtual ~Resource() = default;
+  virtual std::string describe() const = 0;
+  void requireIdle() const;
+
+  Context *context = nullptr;
+  uintptr_t handle = 0;
+  int queuedUses = 0;
+};
+
+// The calling thread's context, which must be live and free of faults.
+Context &currentContext();
+
+// Live resources by handle. Handles are never reused, so a stale one is always noticed.
+std::map<uintptr_t, std::unique_ptr<Resource>> &resources();
+void adopt(Resource *resource);
+void destroy(Resource &resource);
+
+template <class Kind, class... Arguments>
+Kind &create(Arguments &&...arguments) {
+  currentContext();
+  Kind *resource = new Kind(std::forward<Arguments>(arguments)...);
+  adopt(resource);
+  return *resource;
+}
+
+template <class Handle>
+void giveHandle(Handle *result, const Resource &resource) {
+  *result = reinterpret_cast<Handle>(resource.handle);
+}
+
+void requireCurrent(const Resource &resource);
+
+template <class Kind>
+Kind &lookUp(const void *handle) {
+  currentContext();
+  auto entry = resources().find(reinterpret_cast<uintptr_t>(handle));
+  Kind *resource = entry == resources().end() ? nullptr : dynamic_cast<Kind *>(entry->second.get());
+  if (!resource) throw Violation{CUDA_ERROR_INVALID_HANDLE, text("%p is not a live %s", handle, Kind::NAME)};
+  requireCurrent(*resource);
+  return *resource;
+}
+
+inline void require(bool condition, const char *complaint) {
+  if (!condition) throw Violation{CUDA_ERROR_INVALID_VALUE, complaint};
+}
+
+// One lock guards all state. Kernels run while it is held.
+std::mutex &driverLock();
+
+// Traces a call, runs its body under the lock, and turns what the body throws into a result.
+template <class Body>
+CUresult call(const char *name, const std::string &arguments, Body body) {
+  std::lock_guard<std::mutex> lock(driverLock());
+  trace(name, arguments);
+  try {
+    body();
+    return CUDA_SUCCESS;
+  } catch (const Refusal &refusal) {
+    return refusal.result;
+  } catch (const Violation &violation) {
+    report(name, violation);
+    return violation.result;
+  }
+}
+
+void requireInitialised();
+void requireDevice(CUdevice device);
+
+}  // namespace standin

@@ -1,0 +1,43 @@
+# Sourced by the scripts beside it. Finds each tool, leaving its variable empty if it is missing.
+
+here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
+root=$(cd "$here/../../.." && pwd)
+cache=$root/.cache/stand-ins/cuda
+# Outside the checkout, so that every clone shares one download.
+installed=${STAND_IN_TOOLS:-${XDG_CACHE_HOME:-${HOME:-$root}/.cache}/lanewise/cuda-stand-in-tools}
+toolkit=${CUDA_HOME:-/usr/local/cuda}
+
+# The first of the folders after $1 that holds the file $1.
+folder_with() {
+  local file=$1 folder
+  shift
+  for folder; do
+    if [[ -e $folder/$file ]]; then echo "$folder" && return; fi
+  done
+}
+
+find_tools() {
+  node=$(command -v node || true)
+  c_compiler=$(command -v cc || true)
+  cxx_compiler=$(command -v c++ || true)
+  bundler=$root/node_modules/.bin/tsdown
+  # Both come from one place, since the cuBLAS headers include others of the toolkit.
+  headers=$(folder_with cublas_v2.h "$installed"/targets/*/include "$toolkit/include")
+  grep -qs 'define CUDA_VERSION 13' "$headers/cuda.h" || headers=
+  ptxas=$(folder_with ptxas "$installed/bin" "$toolkit/bin")
+  ptxas=${ptxas:+$ptxas/ptxas}
+}
+
+# Prints why the stand-in cannot be built, or nothing.
+missing_tool() {
+  if [[ $(uname -s) != Linux ]]; then echo "it runs only on Linux"
+  elif [[ -z $node ]]; then echo "node is not on PATH"
+  elif [[ -z $c_compiler || -z $cxx_compiler ]]; then echo "it needs cc and c++"
+  elif ! command -v flock >/dev/null; then echo "it needs flock, from util-linux"
+  elif [[ ! -x $bundler ]]; then echo "the dependencies are not installed; run pnpm install"
+  elif [[ -z $ptxas ]]; then echo "ptxas is missing; run test/stand-ins/cuda/install-tools"
+  elif [[ -z $headers ]]; then echo "the CUDA 13 and cuBLAS headers are missing; run test/stand-ins/cuda/install-tools"
+  fi
+}
+
+find_tools
