@@ -1,5 +1,6 @@
 // Elementary functions of float32 and float64 terms. Each is within 4 ulps over the whole range, whether or not
-// `mulAdd` is fused, and treats zeros, infinities and NaN as C99's Annex F does. The float32 ones use no float64.
+// `mulAdd` is fused, and treats zeros, infinities and NaN as C99's Annex F does.
+// The one exception is `logAddExp` where its result cancels to near zero. The float32 ones use no float64.
 export { isFinite, isInfinite, isNan, signBit } from "./classify.ts";
 export { floorDivide, fmod, remainder } from "./division.ts";
 export { exp, expm1 } from "./exponential.ts";
