@@ -1,0 +1,66 @@
+// Our side: plain array code, through the public API.
+import { readFileSync } from "node:fs";
+import * as lw from "lanewise";
+import { constants, job, measure } from "./measure.js";
+
+const { rate, volatility, normalScale, normalPolynomial, normalPeak, heatSteps, diffusion } = constants;
+
+/** The normal distribution function, by formula 26.2.17 of Abramowitz and Stegun. */
+function normalCdf(d) {
+  const [leading, ...others] = normalPolynomial;
+  const k = lw.divide(1, d.abs().multiply(normalScale).add(1));
+  const polynomial = others.reduce((sum, coefficient) => sum.add(coefficient).multiply(k), k.multiply(leading));
+  const tail = d.multiply(d).multiply(-0.5).exp().multiply(normalPeak).multiply(polynomial);
+  return lw.where(d.greater(0), lw.subtract(1, tail), tail);
+}
+
+const workloads = {
+  copy: (x) => x.copy(),
+  fused: (x) => x.negative().multiply(x).exp().multiply(x.sin()).add(0.5),
+  axpy: (x, y) => x.multiply(2).add(y),
+  black_scholes(spot, strike, years) {
+    const spread = years.sqrt().multiply(volatility);
+    const drift = years.multiply(rate + volatility ** 2 / 2);
+    const d = spot.divide(strike).log().add(drift).divide(spread);
+    const discounted = strike.multiply(years.multiply(-rate).exp());
+    return spot.multiply(normalCdf(d)).subtract(discounted.multiply(normalCdf(d.subtract(spread))));
+  },
+  sum: (a) => a.sum(),
+  sum_axis0: (a) => a.sum(0),
+  sum_axis1: (a) => a.sum(1),
+  std_axis0: (a) => a.std(0),
+  std_axis1: (a) => a.std(1),
+  softmax(a) {
+    const weights = a.subtract(a.max({ axis: 1, keepDims: true })).exp();
+    return weights.divide(weights.sum({ axis: 1, keepDims: true }));
+  },
+  transpose: (a) => a.transpose().copy(),
+  matmul_float32: (a, b) => a.mul(b),
+  matmul_float64: (a, b) => a.mul(b),
+  gram: (a) => a.transpose().mul(a),
+  heat(initial) {
+    const u = initial.copy();
+    for (let step = 0; step < heatSteps; step++) {
+      const centre = u.get("1:-1", "1:-1");
+      const around = u.get(":-2", "1:-1").add(u.get("2:", "1:-1")).add(u.get("1:-1", ":-2")).add(u.get("1:-1", "2:"));
+      u.set("1:-1", "1:-1", centre.add(around.subtract(centre.multiply(4)).multiply(diffusion)));
+    }
+    return u;
+  },
+  kmeans: (points, centres) => points.get(":", null).subtract(centres).square().sum(2).argmin(1),
+  gather: (a, columns) => a.get(":", columns),
+  small_add: (a, b) => a.add(b),
+  launch: (a, b) => a.add(b),
+};
+
+const { version } = JSON.parse(readFileSync(new URL("../package.json", import.meta.url), "utf8"));
+
+await measure({
+  version: `${version} on ${lw.zeros([1], { device: job.device }).device.name}`,
+  upload: (elements, { shape }) => lw.array(elements, { shape, device: job.device }),
+  download: (array) => array.toTypedArray(),
+  queue: (array) => array.eval(),
+  wait: () => lw.synchronize(),
+  launches: () => lw.stats().launches,
+  workloads,
+});

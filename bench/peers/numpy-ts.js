@@ -1,0 +1,93 @@
+import * as library from "numpy-ts";
+import { constants, measure } from "../measure.js";
+import { formulas } from "./formulas.js";
+import { versionOf } from "./version.js";
+
+// Its fast kernels work only on arrays in its WebAssembly heap, so that is made large and temporaries are freed.
+library.configureWasm({ maxMemory: 2 ** 31 - 2 ** 16 });
+
+const temporaries = [];
+
+function tracked(operation) {
+  return (...operands) => {
+    const result = operation(...operands);
+    temporaries.push(result);
+    return result;
+  };
+}
+
+/** Frees all that `work` makes, except its result. */
+function tidy(work) {
+  const start = temporaries.length;
+  const result = work();
+  for (const array of temporaries.splice(start)) if (array !== result) array.dispose?.();
+  return result;
+}
+
+const np = Object.fromEntries(Object.entries(library).map(([name, operation]) => [name, tracked(operation)]));
+const slice = tracked((array, ...ranges) => array.slice(...ranges));
+
+// A number cannot be the first operand.
+const { heatChange, ...elementwise } = formulas({
+  ...np,
+  abs: np.absolute,
+  subtract: (a, b) => (typeof a === "number" ? np.add(np.negative(b), a) : np.subtract(a, b)),
+  divide: (a, b) => (a === 1 ? np.reciprocal(b) : np.divide(a, b)),
+});
+
+function heatStep(u) {
+  const range = (shift, extent) => `${1 + shift}:${extent - 1 + shift}`;
+  const moved = (down, right) => slice(u, range(down, u.shape[0]), range(right, u.shape[1]));
+  return np.add(u, np.pad(heatChange(moved), 1));
+}
+
+const workloads = {
+  ...elementwise,
+  sum: (a) => np.sum(a),
+  sum_axis0: (a) => np.sum(a, 0),
+  sum_axis1: (a) => np.sum(a, 1),
+  std_axis0: (a) => np.std(a, 0),
+  std_axis1: (a) => np.std(a, 1),
+  softmax(a) {
+    const weights = np.exp(np.subtract(a, np.max(a, 1, true)));
+    return np.divide(weights, np.sum(weights, 1, true));
+  },
+  transpose: (a) => np.ascontiguousarray(np.transpose(a)),
+  matmul_float32: np.matmul,
+  matmul_float64: np.matmul,
+  gram: (a) => np.matmul(np.transpose(a), a),
+  heat(initial) {
+    let u = initial.copy();
+    for (let step = 0; step < constants.heatSteps; step++) {
+      const previous = u;
+      u = tidy(() => heatStep(previous));
+      previous.dispose();
+    }
+    return u;
+  },
+  kmeans(points, centres) {
+    const products = np.matmul(points, np.transpose(np.multiply(centres, 2)));
+    return np.argmin(np.subtract(np.sum(np.square(centres), 1), products), 1);
+  },
+  gather: (a, columns) => np.take(a, Array.from(columns.data), 1),
+};
+
+const tidied =
+  (workload) =>
+  (...inputs) =>
+    tidy(() => workload(...inputs));
+
+await measure({
+  version: versionOf("numpy-ts"),
+  upload(elements, { shape, dtype }) {
+    const array = library.zeros(shape, dtype);
+    array.data.set(elements);
+    return array;
+  },
+  download: (result) => (typeof result === "number" ? [result] : result.data),
+  release: (result) => result.dispose?.(),
+  workloads: {
+    ...Object.fromEntries(Object.entries(workloads).map(([name, workload]) => [name, tidied(workload)])),
+    small_add: library.add,
+  },
+});

@@ -1,0 +1,54 @@
+// To add a workload, declare its inputs here, and its code under the same name in lanewise.js and in each peer.
+
+/** The extents that the workloads use. A GPU needs the large ones to get past its cache and its launch latency. */
+export const SIZES = {
+  quick: { vector: 2 ** 12, side: 64, product: 32, grid: 12, tall: 1000, points: 200, batch: 10 },
+  standard: { vector: 2 ** 24, side: 4096, product: 1024, grid: 1024, tall: 1e6, points: 2e5, batch: 1000 },
+  large: { vector: 2 ** 26, side: 8192, product: 4096, grid: 4096, tall: 8e6, points: 2e6, batch: 200 },
+};
+
+const uniform = (shape, low, high, { seed = 1, dtype = "float32" } = {}) => ({ shape, low, high, seed, dtype });
+
+/**
+ * Each workload has a `name` and `inputs`, and may have:
+ * - `streams`: it need only read its inputs and write its output once, so its bandwidth is shown;
+ * - `batch`: it is too short to time alone, so this many calls share one wait;
+ * - `hostOnly`: that wait is not timed;
+ * - `ties`: the share of its results that rounding may decide either way;
+ * - `apart`: it stays out of the geometric means;
+ * - `device`: the only kind of device that it runs on.
+ */
+export function workloadsAt({ vector, side, product, grid, tall, points, batch }) {
+  const x = uniform([vector], -3, 3);
+  const y = uniform([vector], -3, 3, { seed: 2 });
+  const matrix = uniform([side, side], 0, 1);
+  const options = [
+    uniform([vector / 4], 5, 30),
+    uniform([vector / 4], 1, 100, { seed: 2 }),
+    uniform([vector / 4], 0.25, 10, { seed: 3 }),
+  ];
+  const factors = (dtype) => [1, 2].map((seed) => uniform([product, product], -1, 1, { seed, dtype }));
+  const small = [1, 2].map((seed) => uniform([16], 0, 1, { seed }));
+  return [
+    { name: "copy", inputs: [x], streams: true, apart: true, device: "cuda" },
+    { name: "fused", inputs: [x], streams: true },
+    { name: "axpy", inputs: [x, y], streams: true },
+    { name: "black_scholes", inputs: options, streams: true },
+    { name: "sum", inputs: [matrix], streams: true },
+    { name: "sum_axis0", inputs: [matrix], streams: true },
+    { name: "sum_axis1", inputs: [matrix], streams: true },
+    { name: "std_axis0", inputs: [matrix], streams: true },
+    { name: "std_axis1", inputs: [matrix], streams: true },
+    { name: "softmax", inputs: [matrix], streams: true },
+    { name: "transpose", inputs: [matrix], streams: true },
+    { name: "matmul_float32", inputs: factors("float32") },
+    { name: "matmul_float64", inputs: factors("float64") },
+    { name: "gram", inputs: [uniform([tall, 8], -1, 1)], streams: true },
+    { name: "heat", inputs: [uniform([grid, grid], 0, 1)] },
+    { name: "kmeans", inputs: [uniform([points, 16], 0, 1), uniform([32, 16], 0, 1, { seed: 2 })], ties: 0.002 },
+    { name: "gather", inputs: [matrix, uniform([side / 2], 0, side, { dtype: "int32" })] },
+    { name: "small_add", inputs: small, batch, apart: true },
+    { name: "launch", inputs: small, batch, hostOnly: true, apart: true, device: "cuda" },
+    { name: "start", inputs: [], apart: true },
+  ];
+}
