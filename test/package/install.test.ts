@@ -1,0 +1,88 @@
+import { execFile } from "node:child_process";
+import { cpSync, existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { promisify } from "node:util";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+
+const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+const INSTALL_TIMEOUT = 600_000;
+
+// A user's shell has neither the settings that `npm test` exports nor the checkout's tools on its PATH.
+const environment = {
+  ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(npm_|GIT_|NODE_PATH$)/.test(name))),
+  PATH: process.env.PATH?.split(":")
+    .filter((folder) => !folder.includes("node_modules"))
+    .join(":"),
+  LANEWISE_DEVICE: "cpu",
+};
+
+async function run(cwd: string, program: string, ...parameters: string[]): Promise<string> {
+  try {
+    return (await promisify(execFile)(program, parameters, { cwd, env: environment })).stdout;
+  } catch (error) {
+    // The compiler explains itself on stdout.
+    throw new Error(`${error}${(error as { stdout: string }).stdout}`);
+  }
+}
+
+const scratch = mkdtempSync(join(tmpdir(), "lanewise-package-"));
+afterAll(() => rmSync(scratch, { recursive: true }), INSTALL_TIMEOUT);
+
+async function tarball(): Promise<string> {
+  const [{ filename }] = JSON.parse(await run(ROOT, "npm", "pack", "--json", "--pack-destination", scratch));
+  return join(scratch, filename);
+}
+
+/** A repository of the working tree, so that changes are tested before they are committed. */
+async function gitUrl(): Promise<string> {
+  const repository = join(scratch, "repository");
+  const files = await run(ROOT, "git", "ls-files", "-z", "--cached", "--others", "--exclude-standard");
+  for (const file of files.split("\0")) {
+    if (file && existsSync(join(ROOT, file))) cpSync(join(ROOT, file), join(repository, file));
+  }
+  const settings = ["user.name=Test", "user.email=test@example.com", "commit.gpgSign=false"];
+  await run(repository, "git", "init");
+  await run(repository, "git", "add", ".");
+  await run(repository, "git", ...settings.flatMap((setting) => ["-c", setting]), "commit", "--message=Snapshot");
+  return `git+${pathToFileURL(repository)}`;
+}
+
+describe.each([
+  { from: "its tarball", source: tarball },
+  { from: "a git URL", source: gitUrl },
+])("installed from $from", ({ source }) => {
+  const project = join(scratch, source.name);
+
+  beforeAll(async () => {
+    mkdirSync(project);
+    cpSync(fileURLToPath(new URL("project", import.meta.url)), project, { recursive: true });
+    writeFileSync(join(project, "package.json"), JSON.stringify({ private: true, type: "module" }));
+    await run(project, "npm", "install", "--prefer-offline", await source());
+  }, INSTALL_TIMEOUT);
+
+  test("the library computes, exchanges with ndarray, and keeps its class names", async () => {
+    expect(JSON.parse(await run(project, process.execPath, "program.js"))).toEqual({
+      product: [
+        [10, 14],
+        [14, 20],
+      ],
+      corner: 20,
+      className: "CpuArray",
+      errorName: "ShapeError",
+    });
+  });
+
+  test("the command reports the CPU", async () => {
+    const { devices } = JSON.parse(await run(project, "node_modules/.bin/lanewise", "doctor", "--json"));
+    expect(devices).toContainEqual(expect.objectContaining({ kind: "cpu" }));
+  });
+
+  test("the types pass a strict check, and refuse a wrong dtype", async () => {
+    const compiler = join(ROOT, "node_modules/typescript/bin/tsc");
+    expect(
+      await run(project, process.execPath, compiler, "--noEmit", "--strict", "--module", "nodenext", "types.ts"),
+    ).toBe("");
+  });
+});
