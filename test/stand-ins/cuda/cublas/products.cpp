@@ -55,7 +55,8 @@ Matrices<Element> matrices(const char *name, const Element *pointer, cublasOpera
     throw Violation{CUDA_ERROR_INVALID_VALUE,
                     text("the leading dimension of %s is %d, but must be at least %d", name, leading, least)};
   }
-  return {name, reinterpret_cast<uint64_t>(pointer), rows, columns, plain ? 1 : leading, plain ? leading : 1, batchStep};
+  return {name,     reinterpret_cast<uint64_t>(pointer), rows, columns, plain ? 1 : leading, plain ? leading : 1,
+          batchStep};
 }
 
 // With a negative increment, the vector starts at the far end of its memory.
@@ -101,7 +102,8 @@ struct HostMatrix {
 
 // A·B, column-major. Sums are kept in the elements' own precision, in chunks, roughly as a GPU's tiles would have them.
 template <class Element>
-std::vector<Element> multiply(HostMatrix<Element> a, HostMatrix<Element> b, int64_t rows, int64_t columns, int64_t depth) {
+std::vector<Element> multiply(HostMatrix<Element> a, HostMatrix<Element> b, int64_t rows, int64_t columns,
+                              int64_t depth) {
   constexpr int64_t CHUNK = 256;
   std::vector<Element> product(rows * columns), panel(rows * std::min(CHUNK, depth)), partial(rows);
   for (int64_t start = 0; start < depth; start += CHUNK) {
@@ -141,8 +143,9 @@ void enqueueProduct(const char *name, CublasHandle &handle, const Element *alpha
 
   stream.enqueue(name, uses, [=] {
     for (int64_t batch = 0; batch < batches; batch++) {
-      std::vector<Element> product = inputs.empty() ? std::vector<Element>(c.rows * c.columns)
-                                                    : multiply<Element>({a, batch}, {b, batch}, c.rows, c.columns, a.columns);
+      std::vector<Element> product = inputs.empty()
+                                         ? std::vector<Element>(c.rows * c.columns)
+                                         : multiply<Element>({a, batch}, {b, batch}, c.rows, c.columns, a.columns);
       HostMatrix<Element> result(c, batch);
       for (int64_t column = 0; column < c.columns; column++) {
         for (int64_t row = 0; row < c.rows; row++) {
@@ -175,8 +178,9 @@ cublasStatus_t gemm(const char *name, cublasHandle_t handle, cublasOperation_t t
                     int n, int k, const Element *alpha, const Element *a, int lda, const Element *b, int ldb,
                     const Element *beta, Element *c, int ldc, Batching batching = {}) {
   auto [count, strideA, strideB, strideC] = batching;
-  std::string traced = text("transa=%c transb=%c m=%d n=%d k=%d lda=%d ldb=%d ldc=%d", letterOf(transa), letterOf(transb), m,
-                            n, k, lda, ldb, ldc) + traceScalars(alpha, beta) +
+  std::string traced = text("transa=%c transb=%c m=%d n=%d k=%d lda=%d ldb=%d ldc=%d", letterOf(transa),
+                            letterOf(transb), m, n, k, lda, ldb, ldc) +
+                       traceScalars(alpha, beta) +
                        text(" batchCount=%d strideA=%lld strideB=%lld strideC=%lld", count, strideA, strideB, strideC);
   return cublasCall(name, traced, [&] {
     require(batching.count >= 0, "the batch count is negative");
@@ -188,8 +192,9 @@ cublasStatus_t gemm(const char *name, cublasHandle_t handle, cublasOperation_t t
 }
 
 template <class Element>
-cublasStatus_t gemv(const char *name, cublasHandle_t handle, cublasOperation_t trans, int m, int n, const Element *alpha,
-                    const Element *a, int lda, const Element *x, int incx, const Element *beta, Element *y, int incy) {
+cublasStatus_t gemv(const char *name, cublasHandle_t handle, cublasOperation_t trans, int m, int n,
+                    const Element *alpha, const Element *a, int lda, const Element *x, int incx, const Element *beta,
+                    Element *y, int incy) {
   std::string traced = text("trans=%c m=%d n=%d lda=%d incx=%d incy=%d", letterOf(trans), m, n, lda, incx, incy);
   return cublasCall(name, traced + traceScalars(alpha, beta), [&] {
     // Unlike gemm's, these sizes are of the matrix as it is stored.

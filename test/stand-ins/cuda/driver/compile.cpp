@@ -72,7 +72,7 @@ std::string translateToLibrary(const std::string &stem) {
   if (!translator.succeeds()) return "the translator failed: " + translator.output;
   // Most kernels run briefly, so optimising would cost more than it saves. Faults unwind through this code.
   Tool compiler({C_COMPILER_PATH, "-O0", "-pipe", "-w", "-shared", "-fPIC", "-nostdlib", "-fno-use-linker-plugin",
-                 "-fno-stack-protector", "-fexceptions", "-fwrapv", "-ffp-contract=off", "-include",
+                 "-fno-stack-protector", "-fexceptions", "-fwrapv", "-ffp-contract=off", "-frounding-math", "-include",
                  BUILD_FOLDER "/kernel-interface.h", stem + ".c", "-o", stem + ".so"},
                 stem + ".log");
   return compiler.succeeds() ? "" : "the translation did not compile: " + compiler.output;
@@ -97,7 +97,8 @@ Compilation compile(const std::string &ptx) {
   if (assembled && problem.empty()) rename((stem + ".so").c_str(), library.c_str());
   for (const char *extension : {".c", ".so"}) unlink((stem + extension).c_str());
 
-  if (!assembled) return {assembler.started ? Compilation::INVALID_PTX : Compilation::UNSUPPORTED, "", assembler.output};
+  if (!assembled)
+    return {assembler.started ? Compilation::INVALID_PTX : Compilation::UNSUPPORTED, "", assembler.output};
   if (!problem.empty()) return {Compilation::UNSUPPORTED, "", problem + " (" + entry + ".ptx)"};
   return {Compilation::READY, library, ""};
 }

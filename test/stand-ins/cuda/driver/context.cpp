@@ -54,12 +54,14 @@ Context &currentContext() {
 
 void requireCurrent(const Resource &resource) {
   if (resource.context == &currentContext()) return;
-  throw Violation{CUDA_ERROR_INVALID_CONTEXT, resource.describe() + text(" belongs to device %d, but device %d is current",
-                                                                         resource.context->device, current->device)};
+  throw Violation{CUDA_ERROR_INVALID_CONTEXT,
+                  resource.describe() + text(" belongs to device %d, but device %d is current",
+                                             resource.context->device, current->device)};
 }
 
 void Resource::requireIdle() const {
-  if (queuedUses) throw Violation{CUDA_ERROR_ILLEGAL_STATE, "queued work still uses " + describe() + "; wait for it first"};
+  if (queuedUses)
+    throw Violation{CUDA_ERROR_ILLEGAL_STATE, "queued work still uses " + describe() + "; wait for it first"};
 }
 
 void adopt(Resource *resource) {

@@ -45,10 +45,19 @@ typedef enum {
 typedef u64 Register;
 #else
 typedef union {
-  u8 u8; u16 u16; u32 u32; u64 u64;
-  s8 s8; s16 s16; s32 s32; s64 s64;
-  f32 f32; f64 f64;
-  u16 u16x2[2]; s16 s16x2[2]; f32 f32x2[2];
+  u8 u8;
+  u16 u16;
+  u32 u32;
+  u64 u64;
+  s8 s8;
+  s16 s16;
+  s32 s32;
+  s64 s64;
+  f32 f32;
+  f64 f64;
+  u16 u16x2[2];
+  s16 s16x2[2];
+  f32 f32x2[2];
 } Register;
 #endif
 

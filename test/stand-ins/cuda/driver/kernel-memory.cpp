@@ -38,7 +38,8 @@ KernelMemory::KernelMemory(Launch &launch) : firstBlockSerial(blockSerial + 1) {
       variable.storage.resize(size_t(variable.bytes) * launch.threadsPerBlock());
       variable.data = variable.storage.data();
     } else {
-      variable.data = (position < launch.arguments.size() ? launch.arguments[position] : function.module->contents[index]).data();
+      variable.data =
+          (position < launch.arguments.size() ? launch.arguments[position] : function.module->contents[index]).data();
     }
   }
 }
@@ -53,12 +54,14 @@ void KernelMemory::startBlock() {
 
 void *KernelMemory::locate(const Thread &thread, u64 address, u32 access, u32 bytes, u32 line) {
   if (address & (bytes - 1)) {
-    throw Violation{CUDA_ERROR_MISALIGNED_ADDRESS, text("%s of %u bytes at %#llx is misaligned", verb(access), bytes, address)};
+    throw Violation{CUDA_ERROR_MISALIGNED_ADDRESS,
+                    text("%s of %u bytes at %#llx is misaligned", verb(access), bytes, address)};
   }
   u32 space = access & SPACE_MASK;
   char *data;
   if (space > SPACE_GLOBAL) data = locateVariable(thread, address, space, access, bytes);
-  else if (address - GENERIC_WINDOW < 1ull << 32) data = locateVariable(thread, address - GENERIC_WINDOW, space, access, bytes);
+  else if (address - GENERIC_WINDOW < 1ull << 32)
+    data = locateVariable(thread, address - GENERIC_WINDOW, space, access, bytes);
   else data = locateAllocation(address, access, bytes, line);
 
   if (access & ACCESS_RELEASE) fence();
@@ -70,15 +73,16 @@ char *KernelMemory::locateVariable(const Thread &thread, u64 address, u32 space,
   u64 index = (address >> VARIABLE_SHIFT) - 1;
   const VariableDescription *description = index < variables.size() ? variables[index].description : nullptr;
   if (!description || (space != SPACE_GENERIC && space != description->space)) {
-    throw Violation{CUDA_ERROR_ILLEGAL_ADDRESS,
-                    text("%s at %#llx is out of bounds of every %s variable", verb(access), address, SPACE_NAMES[space])};
+    throw Violation{CUDA_ERROR_ILLEGAL_ADDRESS, text("%s at %#llx is out of bounds of every %s variable", verb(access),
+                                                     address, SPACE_NAMES[space])};
   }
   Variable &variable = variables[index];
   s64 offset = address - VARIABLE_ADDRESS(index, description->alignment);
   if (offset < 0 || offset + bytes > variable.bytes) {
-    throw Violation{CUDA_ERROR_ILLEGAL_ADDRESS,
-                    text("%s of %u bytes is out of bounds, at offset %lld of the %u bytes of %s variable %s", verb(access),
-                         bytes, offset, variable.bytes, SPACE_NAMES[description->space], description->name)};
+    throw Violation{
+        CUDA_ERROR_ILLEGAL_ADDRESS,
+        text("%s of %u bytes is out of bounds, at offset %lld of the %u bytes of %s variable %s", verb(access), bytes,
+             offset, variable.bytes, SPACE_NAMES[description->space], description->name)};
   }
   if (description->space == SPACE_LOCAL) return variable.data + size_t(thread.rank) * variable.bytes + offset;
   if (description->space == SPACE_SHARED) checkSharedRace(variable, offset, bytes, access, thread.rank);
@@ -142,9 +146,10 @@ void KernelMemory::checkBlockRace(Allocation &allocation, u64 offset, u32 bytes,
   } else if (!writers.empty()) {
     writers.visit(offset, bytes, [&](uint32_t writer) {
       if (writer < firstBlockSerial || writer == blockSerial || fencedBlocks[writer - firstBlockSerial]) return;
-      throw Violation{CUDA_ERROR_LAUNCH_FAILED,
-                      text("a race between blocks: another block of this launch wrote what is read at offset %llu of ", offset) +
-                          allocation.describe()};
+      throw Violation{
+          CUDA_ERROR_LAUNCH_FAILED,
+          text("a race between blocks: another block of this launch wrote what is read at offset %llu of ", offset) +
+              allocation.describe()};
     });
   }
 }
@@ -155,7 +160,8 @@ void KernelMemory::checkProgress(u64 address, const char *data, u32 bytes) {
   std::memcpy(&value, data, std::min<size_t>(bytes, sizeof value));
   Poll &previous = recentPolls[address / 4 % recentPolls.size()];
   if (previous.address == address && previous.value == value && ++fruitlessPolls > MOST_FRUITLESS_POLLS) {
-    throw Violation{CUDA_ERROR_LAUNCH_TIMEOUT, "a thread spins on a value that does not change, so it relies on running order"};
+    throw Violation{CUDA_ERROR_LAUNCH_TIMEOUT,
+                    "a thread spins on a value that does not change, so it relies on running order"};
   }
   previous = {address, value};
 }

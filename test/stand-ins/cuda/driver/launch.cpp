@@ -10,16 +10,19 @@ namespace {
 
 void requireWithin(const char *what, u64 value, u64 lowest, u64 highest) {
   if (value >= lowest && value <= highest) return;
-  throw Violation{CUDA_ERROR_INVALID_VALUE, text("%s is %llu, but must be from %llu to %llu", what, value, lowest, highest)};
+  throw Violation{CUDA_ERROR_INVALID_VALUE,
+                  text("%s is %llu, but must be from %llu to %llu", what, value, lowest, highest)};
 }
 
 void checkLimits(const Launch &launch) {
-  constexpr const char *GRID_NAMES[] = {"grid x", "grid y", "grid z"}, *BLOCK_NAMES[] = {"block x", "block y", "block z"};
+  constexpr const char *GRID_NAMES[] = {"grid x", "grid y", "grid z"},
+                       *BLOCK_NAMES[] = {"block x", "block y", "block z"};
   const Function &function = *launch.function;
   for (int axis = 0; axis < 3; axis++) {
     u32 required = function.kernel->requiredSize[axis];
     requireWithin(GRID_NAMES[axis], launch.grid[axis], 1, MAXIMUM_GRID[axis]);
-    requireWithin(BLOCK_NAMES[axis], launch.block[axis], required ? required : 1, required ? required : MAXIMUM_BLOCK[axis]);
+    requireWithin(BLOCK_NAMES[axis], launch.block[axis], required ? required : 1,
+                  required ? required : MAXIMUM_BLOCK[axis]);
   }
   requireWithin("the number of threads in a block", launch.threadsPerBlock(), 1, function.maximumThreads());
   u64 sharedBytes = u64(function.bytesIn(SPACE_SHARED)) + launch.dynamicSharedBytes;
@@ -56,8 +59,8 @@ using namespace standin;
 CUresult cuLaunchKernel(CUfunction function, unsigned gridX, unsigned gridY, unsigned gridZ, unsigned blockX,
                         unsigned blockY, unsigned blockZ, unsigned sharedBytes, CUstream streamHandle, void **arguments,
                         void **extra) {
-  std::string traced = text("function=%p grid=%u,%u,%u block=%u,%u,%u shared=%u stream=%p", function, gridX, gridY, gridZ,
-                            blockX, blockY, blockZ, sharedBytes, streamHandle);
+  std::string traced = text("function=%p grid=%u,%u,%u block=%u,%u,%u shared=%u stream=%p", function, gridX, gridY,
+                            gridZ, blockX, blockY, blockZ, sharedBytes, streamHandle);
   return call(__func__, traced, [&] {
     Stream &stream = lookUpStream(streamHandle);
     Launch launch{&lookUpFunction(function), {gridX, gridY, gridZ}, {blockX, blockY, blockZ}, sharedBytes, {}};

@@ -45,7 +45,8 @@ std::string explainMiss(uint64_t address) {
   auto *freed = entryAtOrBelow(freedSizes, address);
   if (freed && address - freed->first < freed->second) return "is in freed memory";
   auto *nearby = entryAtOrBelow(liveAllocations, address + PAGE_BYTES);
-  if (!nearby || int64_t(address - nearby->first) > int64_t(nearby->second->bytes + GAP_BYTES)) return "is in no allocation";
+  if (!nearby || int64_t(address - nearby->first) > int64_t(nearby->second->bytes + GAP_BYTES))
+    return "is in no allocation";
   return text("is out of bounds, at offset %ld of ", int64_t(address - nearby->first)) + nearby->second->describe();
 }
 

@@ -15,13 +15,15 @@ class Allocation : public Resource {
   ~Allocation() override;
   std::string describe() const override;
 
-  bool holds(uint64_t start, size_t length) const { return start - address <= bytes && length <= bytes - (start - address); }
+  bool holds(uint64_t start, size_t length) const {
+    return start - address <= bytes && length <= bytes - (start - address);
+  }
   char *at(uint64_t start) { return (storage ? storage : materialise()) + (start - address); }
 
   const Kind kind;
   const size_t bytes;
   uint64_t address;
-  uint64_t deviceWrites = 0;        // Tells a change made by queued work from one made by the host.
+  uint64_t deviceWrites = 0;  // Tells a change made by queued work from one made by the host.
   Shadow<uint32_t> lastWriterBlock;
 
  private:
@@ -32,7 +34,8 @@ class Allocation : public Resource {
 // The live allocation that an address is in, or just past the end of, or null.
 Allocation *findAllocation(uint64_t address);
 
-// The live allocation that holds a whole range. Otherwise a violation with this result, which says what the range missed.
+// The live allocation that holds a whole range. Otherwise a violation with this result, which says what the range
+// missed.
 Allocation &requireRange(uint64_t address, size_t bytes, CUresult result, const char *role);
 
 }  // namespace standin

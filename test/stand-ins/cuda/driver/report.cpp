@@ -65,7 +65,8 @@ std::string text(const char *format, ...) {
 }
 
 void trace(const char *call, const std::string &arguments) {
-  if (!settings().traceFile.empty()) appendLine(settings().traceFile, arguments.empty() ? call : call + (" " + arguments));
+  if (!settings().traceFile.empty())
+    appendLine(settings().traceFile, arguments.empty() ? call : call + (" " + arguments));
 }
 
 void report(const std::string &where, const Violation &violation) {

@@ -134,7 +134,8 @@ class BlockRunner {
 
   // False once the block has finished.
   bool passBarrier() {
-    auto waiting = std::find_if(threads.begin(), threads.end(), [](Thread &thread) { return thread.stop == STOP_BARRIER; });
+    auto waiting =
+        std::find_if(threads.begin(), threads.end(), [](Thread &thread) { return thread.stop == STOP_BARRIER; });
     if (waiting == threads.end()) return false;
     u32 votes = 0;
     for (const Thread &thread : threads) {
@@ -163,7 +164,8 @@ class BlockRunner {
 
 std::string whereIs(const Thread &thread, u32 line) {
   const u32 *index = thread.index, *block = thread.block->index;
-  return text("; thread (%u,%u,%u) of block (%u,%u,%u), line %u", index[0], index[1], index[2], block[0], block[1], block[2], line);
+  return text("; thread (%u,%u,%u) of block (%u,%u,%u), line %u", index[0], index[1], index[2], block[0], block[1],
+              block[2], line);
 }
 
 // The order is scrambled, so that code which counts on one goes wrong, but the same on every run.

@@ -1,0 +1,68 @@
+/** The stand-in's entry points, bound apart from the product so that neither can hide the other's mistakes. */
+import koffi from "koffi";
+
+// Handles and device addresses travel as uint64_t, and results come back through typed arrays.
+const DRIVER = {
+  cuInit: "uint",
+  cuGetErrorName: "int, _Out_ const char **",
+  cuDeviceGetCount: "void *",
+  cuDeviceGetName: "void *, int, int",
+  cuDeviceGetAttribute: "void *, int, int",
+  cuDevicePrimaryCtxRetain: "void *, int",
+  cuDevicePrimaryCtxRelease_v2: "int",
+  cuCtxSetCurrent: "uint64_t",
+  cuStreamCreate: "void *, uint",
+  cuStreamSynchronize: "uint64_t",
+  cuStreamQuery: "uint64_t",
+  cuStreamDestroy_v2: "uint64_t",
+  cuEventCreate: "void *, uint",
+  cuEventRecord: "uint64_t, uint64_t",
+  cuEventSynchronize: "uint64_t",
+  cuEventDestroy_v2: "uint64_t",
+  cuMemAlloc_v2: "void *, size_t",
+  cuMemFree_v2: "uint64_t",
+  cuMemHostAlloc: "void *, size_t, uint",
+  cuMemFreeHost: "void *",
+  cuMemcpyHtoDAsync_v2: "uint64_t, void *, size_t, uint64_t",
+  cuMemcpyDtoHAsync_v2: "void *, uint64_t, size_t, uint64_t",
+  cuMemcpyDtoDAsync_v2: "uint64_t, uint64_t, size_t, uint64_t",
+  cuModuleLoadDataEx: "void *, const char *, uint, void *, void *",
+  cuModuleGetFunction: "void *, uint64_t, const char *",
+  cuModuleUnload: "uint64_t",
+  cuLaunchKernel: "uint64_t, uint, uint, uint, uint, uint, uint, uint, uint64_t, void *, void *",
+};
+
+const MATRIX = "uint64_t, int";
+const GEMM_START = "uint64_t, int, int, int, int, int, void *";
+const CUBLAS = {
+  cublasCreate_v2: "void *",
+  cublasDestroy_v2: "uint64_t",
+  cublasSetStream_v2: "uint64_t, uint64_t",
+  cublasSgemm_v2: `${GEMM_START}, ${MATRIX}, ${MATRIX}, void *, ${MATRIX}`,
+  cublasDgemv_v2: `uint64_t, int, int, int, void *, ${MATRIX}, ${MATRIX}, void *, ${MATRIX}`,
+  cublasSgemmStridedBatched: `${GEMM_START}, ${MATRIX}, int64_t, ${MATRIX}, int64_t, void *, ${MATRIX}, int64_t, int`,
+};
+
+export type EntryPoint = ((...values: unknown[]) => number) & { async(...values: unknown[]): void };
+export type Driver = Record<keyof typeof DRIVER, EntryPoint>;
+export type Cublas = Record<keyof typeof CUBLAS, EntryPoint>;
+
+function bind<Name extends string>(path: string, signatures: Record<Name, string>): Record<Name, EntryPoint> {
+  const library = koffi.load(path);
+  const entries = Object.entries(signatures).map(([name, types]) => [name, library.func(`int ${name}(${types})`)]);
+  return Object.fromEntries(entries);
+}
+
+export const bindDriver = (path: string): Driver => bind(path, DRIVER);
+export const bindCublas = (path: string): Cublas => bind(path, CUBLAS);
+
+export function check(result: number): void {
+  if (result !== 0) throw new Error(`the call returned ${result}`);
+}
+
+/** The handle or address that a call returns through its first argument. */
+export function obtain(entryPoint: EntryPoint, ...values: unknown[]): bigint {
+  const result = new BigUint64Array(1);
+  check(entryPoint(result, ...values));
+  return result[0];
+}
