@@ -36,9 +36,16 @@ const { heatChange, ...elementwise } = formulas({
 });
 
 function heatStep(u) {
-  const range = (shift, extent) => `${1 + shift}:${extent - 1 + shift}`;
-  const moved = (down, right) => slice(u, range(down, u.shape[0]), range(right, u.shape[1]));
-  return np.add(u, np.pad(heatChange(moved), 1));
+  const [rows, columns] = u.shape;
+  // Strided operands are many times slower than a copy.
+  const moved = (down, right) =>
+    np.ascontiguousarray(slice(u, `${1 + down}:${rows - 1 + down}`, `${1 + right}:${columns - 1 + right}`));
+  const interior = np.add(moved(0, 0), heatChange(moved)).data;
+  // It has no assignment to a slice.
+  const width = columns - 2;
+  for (let row = 1; row < rows - 1; row++) {
+    u.data.set(interior.subarray((row - 1) * width, row * width), row * columns + 1);
+  }
 }
 
 const workloads = {
@@ -57,12 +64,8 @@ const workloads = {
   matmul_float64: np.matmul,
   gram: (a) => np.matmul(np.transpose(a), a),
   heat(initial) {
-    let u = initial.copy();
-    for (let step = 0; step < constants.heatSteps; step++) {
-      const previous = u;
-      u = tidy(() => heatStep(previous));
-      previous.dispose();
-    }
+    const u = initial.copy();
+    for (let step = 0; step < constants.heatSteps; step++) tidy(() => heatStep(u));
     return u;
   },
   kmeans(points, centres) {

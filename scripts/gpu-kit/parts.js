@@ -35,12 +35,10 @@ async function checkMachine() {
 }
 
 function tests(seconds, filters) {
-  const vitest = ["node_modules/vitest/vitest.mjs", "run", "--reporter=default", "--reporter=json"];
-  // These two need a registry, compilers and the stand-in's tools.
-  const excluded = ["--exclude=test/package/**", "--exclude=test/stand-ins/**"];
-  const parameters = [...vitest, `--outputFile.json=${join(out, "tests.json")}`, ...excluded, ...filters];
+  const vitest = ["node_modules/vitest/vitest.mjs", "run", "--config=scripts/gpu-kit/vitest.config.js"];
+  const reports = ["--reporter=default", "--reporter=json", `--outputFile.json=${join(out, "tests.json")}`];
   const devices = process.env.LANEWISE_TEST_DEVICES || program.opts().device;
-  return part("tests", seconds, parameters, { LANEWISE_TEST_DEVICES: devices });
+  return part("tests", seconds, [...vitest, ...reports, ...filters], { LANEWISE_TEST_DEVICES: devices });
 }
 
 function bench(seconds, choices) {
