@@ -8,6 +8,7 @@ export default defineConfig({
   resolve: {
     alias: {
       lanewise: source("src/index.ts"),
+      "@lanewise/core/api": source("packages/core/src/api.ts"),
       ...Object.fromEntries(packages.map((name) => [`@lanewise/${name}`, source(`packages/${name}/src/index.ts`)])),
     },
   },

@@ -28,7 +28,8 @@ export interface Addon {
   copy(to: number, from: number, bytes: number): void;
   /** Has `onMarker` called once the work queued so far is done. */
   mark(): void;
-  drain(): void;
+  /** Waits for the queue, and works on it meanwhile. `held` stays alive until then. */
+  drain(held?: object): void;
   /** Ends the queue for good, dropping the work that has not begun. */
   stop(): void;
 }

@@ -1,0 +1,31 @@
+// What users import, apart from the backends' array classes.
+export * from "./array/constructors.ts";
+export * from "./array/functions.ts";
+export { NDArray } from "./array/ndarray.ts";
+export type {
+  ArrayData,
+  ArrayOptions,
+  CreationOptions,
+  Index,
+  Nested,
+  Operand,
+  ReductionOptions,
+  SpreadOptions,
+  TotalOptions,
+} from "./array/static-types.ts";
+export { type DeviceInfo as Device, synchronize } from "./device/device.ts";
+export { type DeviceLike, devices, setDefaultDevice } from "./device/registry.ts";
+export { type Stats, stats } from "./device/stats.ts";
+export type { DefaultFloat, DType } from "./dtypes.ts";
+export {
+  CompileError,
+  DeviceError,
+  DTypeError,
+  IndexError,
+  KernelError,
+  LanewiseError,
+  LinAlgError,
+  OutOfMemoryError,
+  ShapeError,
+} from "./errors.ts";
+export type { Slice } from "./ops/slice.ts";

@@ -1,0 +1,148 @@
+import type { DType } from "../dtypes.ts";
+import { Value } from "../graph/value.ts";
+import { itemOf } from "../io/to-host.ts";
+import { mul as linearProduct, matmul as matrixProduct } from "../linalg/matmul.ts";
+import type { ElementwiseFunction } from "../ops/define.ts";
+import * as elementwise from "../ops/elementwise.ts";
+import { asValue } from "../ops/operand.ts";
+import * as select from "../ops/select.ts";
+import { Slice } from "../ops/slice.ts";
+import { NDArray, orient, type ReductionArguments, unwrap, wrap, wrapOriented } from "./ndarray.ts";
+import type * as T from "./static-types.ts";
+
+type Table = typeof elementwise;
+type Common<A, B> = T.Promote<T.KindOf<A>, T.KindOf<B>>;
+
+type ElementwiseFunctions = {
+  [Name in keyof Table]: Table[Name] extends ElementwiseFunction<infer Arity, infer Rule>
+    ? Arity extends 1
+      ? <X extends T.Operand>(x: X) => NDArray<T.Apply<Rule, T.DTypeOf<X>>>
+      : <A extends T.Operand, B extends T.Operand>(a: A, b: B) => NDArray<T.Apply<Rule, Common<A, B>>>
+    : never;
+};
+
+const lift =
+  (entry: ElementwiseFunction) =>
+  (...args: unknown[]) =>
+    wrap(entry.of(...args.map(unwrap)));
+
+// biome-ignore format: a list of names.
+export const {
+  abs, acos, acosh, add, asin, asinh, atan, atan2, atanh, bitwiseAnd, bitwiseInvert, bitwiseLeftShift, bitwiseOr,
+  bitwiseRightShift, bitwiseXor, ceil, conj, copysign, cos, cosh, divide, equal, exp, expm1, floor, floorDivide,
+  greater, greaterEqual, hypot, imag, isfinite, isinf, isnan, less, lessEqual, log, log10, log1p, log2, logaddexp,
+  logicalAnd, logicalNot, logicalOr, logicalXor, maximum, minimum, multiply, negative, nextafter, notEqual, positive,
+  pow, real, reciprocal, remainder, round, sign, signbit, sin, sinh, sqrt, square, subtract, tan, tanh, trunc,
+} = Object.fromEntries(Object.values(elementwise).map((entry) => [entry.name, lift(entry)])) as unknown as ElementwiseFunctions;
+
+/** Elements of `a` where the condition holds, and of `b` elsewhere, with broadcasting. */
+export const where: <A extends T.Operand, B extends T.Operand>(
+  condition: T.Operand,
+  a: A,
+  b: B,
+) => NDArray<Common<A, B>> = lift(select.where);
+
+/** The matrix product, over stacks of matrices whose leading axes broadcast. Two vectors give their inner product. */
+export function matmul<A extends T.Operand, B extends T.Operand>(a: A, b: B): NDArray<Common<A, B>> {
+  return wrap(matrixProduct(unwrap(a), unwrap(b)));
+}
+
+/** A range of an axis, as Python's `start:stop:step`. Null leaves an end open. */
+export function slice(...bounds: [start: Bound, stop?: Bound, step?: Bound]): Slice {
+  const [start, stop, step] = bounds
+    .map(unwrap)
+    .map((bound) => (bound instanceof Value && bound.shape.length === 0 ? itemOf("slice", bound) : bound));
+  return new Slice(start, stop, step);
+}
+
+type Bound = number | T.Typed | null;
+
+/** The function that calls a method on its first argument, which may be plain data. */
+function method<Signature>(name: keyof NDArray & string): Signature {
+  const call = (x: unknown, ...args: unknown[]): unknown =>
+    Reflect.apply(NDArray.prototype[name] as () => unknown, x instanceof NDArray ? x : wrap(asValue(name, x)), args);
+  return call as Signature;
+}
+
+type Keeps<Args extends unknown[]> = <X extends T.Operand>(x: X, ...args: Args) => NDArray<T.DTypeOf<X>>;
+type Like<Name extends keyof NDArray> = NDArray[Name] extends (...args: infer Args) => unknown ? Keeps<Args> : never;
+type Plain = ReductionArguments<T.ReductionOptions, T.ReductionOptions>;
+
+type Total = <X extends T.Operand, const O extends T.TotalOptions = object>(
+  x: X,
+  ...args: ReductionArguments<O, T.TotalOptions>
+) => NDArray<T.Chosen<O, T.TotalOf<T.DTypeOf<X>>>>;
+type Average<Known> = <X extends T.Operand, const O extends Known = Known & object>(
+  x: X,
+  ...args: ReductionArguments<O, Known>
+) => NDArray<T.Chosen<Known extends O ? object : O, T.AverageOf<T.DTypeOf<X>>>>;
+type Position = (x: T.Operand, ...args: Plain) => NDArray<"int64">;
+
+interface Question {
+  (x: T.Operand): boolean;
+  (x: T.Operand, ...args: Plain): NDArray<"bool">;
+}
+
+/** The sum. Integers add up in 64 bits, and floats with compensation for rounding. */
+export const sum = method<Total>("sum");
+/** The product of the elements. */
+export const prod = method<Total>("prod");
+/** The arithmetic mean. */
+export const mean = method<Average<T.TotalOptions>>("mean");
+/** The variance. */
+const variance = method<Average<T.SpreadOptions>>("var");
+
+export { variance as var };
+/** The standard deviation. */
+export const std = method<Average<T.SpreadOptions>>("std");
+/** The least element, or NaN if there is one. */
+export const min = method<Keeps<Plain>>("min");
+/** The greatest element, or NaN if there is one. */
+export const max = method<Keeps<Plain>>("max");
+/** The position of the first least element, or of the first NaN. */
+export const argmin = method<Position>("argmin");
+/** The position of the first greatest element, or of the first NaN. */
+export const argmax = method<Position>("argmax");
+/** Whether any element is non-zero: a boolean, unless axes or options are given. */
+export const any = method<Question>("any");
+/** Whether every element is non-zero: a boolean, unless axes or options are given. */
+export const all = method<Question>("all");
+
+/** A view with the axes reversed, or in the order given. */
+export const transpose = method<Like<"transpose">>("transpose");
+/** A view with the axes in the order given. */
+export const permuteDims = method<Like<"permuteDims">>("permuteDims");
+/** A view with the last two axes swapped. */
+export const matrixTranspose = method<Like<"matrixTranspose">>("matrixTranspose");
+/** The same elements in another shape, of which one length may be −1. It is a view where the strides allow. */
+export const reshape = method<Like<"reshape">>("reshape");
+/** A view that repeats the elements to fill a shape. */
+export const broadcastTo = method<Like<"broadcastTo">>("broadcastTo");
+/** A view with new axes of length 1. */
+export const expandDims = method<Like<"expandDims">>("expandDims");
+/** A view without these axes of length 1, or without any. */
+export const squeeze = method<Like<"squeeze">>("squeeze");
+/** A view that runs backwards along these axes, or along all. */
+export const flip = method<Like<"flip">>("flip");
+/** A row-major array of its own with the same elements. */
+export const copy = method<Like<"copy">>("copy");
+
+/** The elements converted. Floats truncate to integers. */
+export const astype =
+  method<<To extends DType>(x: T.Operand, dtype: To, options?: { readonly copy?: boolean }) => NDArray<To>>("astype");
+
+/** Limits the elements to a range. Null leaves an end open. */
+export const clip =
+  method<
+    <X extends T.Operand, Min extends T.Operand = boolean, Max extends T.Operand = boolean>(
+      x: X,
+      ...bounds:
+        | [min?: Min | null, max?: Max | null]
+        | [options: { readonly min?: Min | null; readonly max?: Max | null }]
+    ) => NDArray<T.Promote<Common<X, Min>, T.KindOf<Max>>>
+  >("clip");
+
+/** The product of linear algebra, as `*` is in Julia. For the elementwise product use `multiply`. */
+export function mul<A extends T.Operand, B extends T.Operand>(a: A, b: B): NDArray<Common<A, B>> {
+  return wrapOriented(linearProduct(orient(a), orient(b)));
+}

@@ -1,0 +1,410 @@
+import type { DeviceInfo } from "../device/device.ts";
+import { type DeviceLike, resolveDevice } from "../device/registry.ts";
+import type { DType } from "../dtypes.ts";
+import { LanewiseError, ShapeError, show } from "../errors.ts";
+import { Value } from "../graph/value.ts";
+import { describe } from "../io/describe.ts";
+import { type NdarrayLike, toNdarray } from "../io/scijs.ts";
+import { download, downloadAsync, itemOf, toLists } from "../io/to-host.ts";
+import { matmul, mul, type Oriented } from "../linalg/matmul.ts";
+import { astype, copy } from "../ops/cast.ts";
+import { array, transfer } from "../ops/creation.ts";
+import type { ElementwiseFunction } from "../ops/define.ts";
+import * as elementwise from "../ops/elementwise.ts";
+import { assign, elementAt, get, set, update } from "../ops/indexing.ts";
+import { checkFlag, checkOptions, isPlainObject } from "../ops/options.ts";
+import { REDUCTIONS } from "../ops/reductions.ts";
+import { clip } from "../ops/select.ts";
+import * as views from "../ops/views.ts";
+import { bracketGuard } from "./bracket-guard.ts";
+import type * as T from "./static-types.ts";
+
+type Table = typeof elementwise;
+
+type ElementwiseMethods = {
+  [Name in keyof Table]: Table[Name] extends ElementwiseFunction<infer Arity, infer Rule>
+    ? Arity extends 1
+      ? <D extends DType>(this: T.Typed<D>) => NDArray<T.Apply<Rule, D>>
+      : <D extends DType, B extends T.Operand>(
+          this: T.Typed<D>,
+          other: B,
+        ) => NDArray<T.Apply<Rule, T.Promote<D, T.KindOf<B>>>>
+    : never;
+};
+
+const UPDATES = [
+  "add",
+  "subtract",
+  "multiply",
+  "divide",
+  "floorDivide",
+  "remainder",
+  "pow",
+  "bitwiseAnd",
+  "bitwiseOr",
+  "bitwiseXor",
+  "bitwiseLeftShift",
+  "bitwiseRightShift",
+] as const;
+
+/** NumPy's `+=` and its family: `addAssign`, `multiplyAssign` and so on. */
+type UpdateMethods = {
+  [Name in (typeof UPDATES)[number] as `${Name}Assign`]: <Self>(this: Self, other: T.Operand) => Self;
+};
+
+/** A reduction takes axes, options, or both. */
+export type ReductionArguments<Options, Known> =
+  | [options?: T.Exactly<Options, Known>]
+  | [axis: T.Axes | null | undefined, options?: T.Exactly<Options, Omit<Known, "axis">>];
+
+type Plain = ReductionArguments<T.ReductionOptions, T.ReductionOptions>;
+
+export interface NDArray<D extends DType = DType> extends ElementwiseMethods, UpdateMethods {
+  /** The sum. Integers add up in 64 bits, and floats with compensation for rounding. */
+  sum<A extends DType, const O extends T.TotalOptions = object>(
+    this: T.Typed<A>,
+    ...args: ReductionArguments<O, T.TotalOptions>
+  ): NDArray<T.Chosen<O, T.TotalOf<A>>>;
+  /** The product of the elements. */
+  prod<A extends DType, const O extends T.TotalOptions = object>(
+    this: T.Typed<A>,
+    ...args: ReductionArguments<O, T.TotalOptions>
+  ): NDArray<T.Chosen<O, T.TotalOf<A>>>;
+  /** The arithmetic mean. */
+  mean<A extends DType, const O extends T.TotalOptions = object>(
+    this: T.Typed<A>,
+    ...args: ReductionArguments<O, T.TotalOptions>
+  ): NDArray<T.Chosen<O, T.AverageOf<A>>>;
+  /** The variance. */
+  var<A extends DType, const O extends T.SpreadOptions = object>(
+    this: T.Typed<A>,
+    ...args: ReductionArguments<O, T.SpreadOptions>
+  ): NDArray<T.Chosen<O, T.AverageOf<A>>>;
+  /** The standard deviation. */
+  std<A extends DType, const O extends T.SpreadOptions = object>(
+    this: T.Typed<A>,
+    ...args: ReductionArguments<O, T.SpreadOptions>
+  ): NDArray<T.Chosen<O, T.AverageOf<A>>>;
+  /** The least element, or NaN if there is one. */
+  min(...args: Plain): NDArray<D>;
+  /** The greatest element, or NaN if there is one. */
+  max(...args: Plain): NDArray<D>;
+  /** The position of the first least element, or of the first NaN. */
+  argmin(...args: Plain): NDArray<"int64">;
+  /** The position of the first greatest element, or of the first NaN. */
+  argmax(...args: Plain): NDArray<"int64">;
+  /** Whether any element is non-zero. With no arguments the answer is a boolean, since every object is truthy. */
+  any(): boolean;
+  any(...args: Plain): NDArray<"bool">;
+  /** Whether every element is non-zero. With no arguments the answer is a boolean, since every object is truthy. */
+  all(): boolean;
+  all(...args: Plain): NDArray<"bool">;
+}
+
+let valueIn: (array: NDArray) => Value;
+let isArray: (given: object) => given is NDArray;
+
+/** An n-dimensional array on a device: 0-based, row-major, with any strides. Operations are lazy and fuse. */
+// biome-ignore lint/suspicious/noUnsafeDeclarationMerging: the interface's methods are installed from their tables below.
+export class NDArray<D extends DType = DType> {
+  #value: Value | undefined;
+  #shape: readonly number[] | undefined;
+
+  static {
+    isArray = (given) => #value in given;
+    valueIn = (array) => {
+      if (array.#value) return array.#value;
+      throw new LanewiseError(
+        "This array has been disposed of, so it cannot be used. Call dispose() after its last use.",
+      );
+    };
+  }
+
+  /** The same as `array(data, options)`. */
+  constructor(data: T.ArrayData, options?: T.ArrayOptions) {
+    this.#value = data instanceof Value ? data : array("array", unwrap(data), unwrapOptions(options));
+    this.#value.storage.arrays++;
+  }
+
+  /** The length of each axis. */
+  get shape(): readonly number[] {
+    this.#shape ??= Object.freeze([...valueIn(this).shape]);
+    return this.#shape;
+  }
+
+  /** The number of axes. */
+  get ndim(): number {
+    return valueIn(this).shape.length;
+  }
+
+  /** The number of elements. */
+  get size(): number {
+    return valueIn(this).size;
+  }
+
+  /** The type of the elements. */
+  get dtype(): D {
+    return valueIn(this).dtype as D;
+  }
+
+  /** Where the elements are. */
+  get device(): DeviceInfo {
+    return valueIn(this).device;
+  }
+
+  /** The same as `transpose()`. */
+  get T(): NDArray<D> {
+    return this.transpose();
+  }
+
+  /** The same as `matrixTranspose()`. */
+  get mT(): NDArray<D> {
+    return this.matrixTranspose();
+  }
+
+  /**
+   * The product of linear algebra, as `*` is in Julia; for the elementwise product use `multiply`. It takes matrices and
+   * vectors, and a number scales. For two vectors, `v.transpose().mul(w)` is the inner product.
+   */
+  mul<A extends DType, B extends T.Operand>(this: NDArray<A>, other: B): NDArray<T.Promote<A, T.KindOf<B>>> {
+    return wrapOriented(mul(orient(this), orient(other)));
+  }
+
+  /** The matrix product, over stacks of matrices whose leading axes broadcast. Two vectors give their inner product. */
+  matmul<A extends DType, B extends T.Operand>(this: NDArray<A>, other: B): NDArray<T.Promote<A, T.KindOf<B>>> {
+    return wrap(matmul(valueIn(this), unwrap(other)));
+  }
+
+  /** Limits the elements to a range. Null leaves an end open. */
+  clip<A extends DType, Min extends T.Operand = boolean, Max extends T.Operand = boolean>(
+    this: NDArray<A>,
+    ...bounds:
+      | [min?: Min | null, max?: Max | null]
+      | [options: { readonly min?: Min | null; readonly max?: Max | null }]
+  ): NDArray<T.Promote<T.Promote<A, T.KindOf<Min>>, T.KindOf<Max>>> {
+    const { min, max } = isPlainObject(bounds[0])
+      ? checkOptions("clip", bounds[0], ["min", "max"])
+      : { min: bounds[0], max: bounds[1] };
+    return wrap(clip(valueIn(this), unwrap(min), unwrap(max)));
+  }
+
+  /** A view with the axes reversed, or in the order given. */
+  transpose(axes?: readonly number[]): NDArray<D> {
+    return wrapOriented({ data: views.transpose(valueIn(this), axes), isRow: this.ndim === 1 && !rows.has(this) });
+  }
+
+  /** A view with the axes in the order given. */
+  permuteDims(axes: readonly number[]): NDArray<D> {
+    return wrap(views.transpose(valueIn(this), axes, "permuteDims"));
+  }
+
+  /** A view with the last two axes swapped. */
+  matrixTranspose(): NDArray<D> {
+    return wrap(views.matrixTranspose(valueIn(this)));
+  }
+
+  /** The same elements in another shape, of which one length may be −1. It is a view where the strides allow. */
+  reshape(shape: T.ShapeLike, options?: { readonly copy?: boolean | null }): NDArray<D> {
+    return wrap(views.reshape(valueIn(this), shape, options));
+  }
+
+  /** A view that repeats the elements to fill a shape. It cannot be written to. */
+  broadcastTo(shape: T.ShapeLike): NDArray<D> {
+    return wrap(views.broadcastTo(valueIn(this), shape));
+  }
+
+  /** A view with new axes of length 1, at the front by default. */
+  expandDims(axis?: T.Axes | { readonly axis?: T.Axes }): NDArray<D> {
+    return wrap(views.expandDims(valueIn(this), axis));
+  }
+
+  /** A view without these axes of length 1, or without any. */
+  squeeze(axis?: T.Axes | { readonly axis?: T.Axes }): NDArray<D> {
+    return wrap(views.squeeze(valueIn(this), axis));
+  }
+
+  /** A view that runs backwards along these axes, or along all. */
+  flip(axis?: T.Axes | { readonly axis?: T.Axes | null }): NDArray<D> {
+    return wrap(views.flip(valueIn(this), axis));
+  }
+
+  /** The elements converted. Floats truncate to integers. */
+  astype<To extends DType>(dtype: To, options?: { readonly copy?: boolean }): NDArray<To> {
+    return wrap(astype(valueIn(this), dtype, options));
+  }
+
+  /** A row-major array of its own with the same elements. */
+  copy(): NDArray<D> {
+    return wrap(copy(valueIn(this)));
+  }
+
+  /** A copy on another device, or the array itself if it is there already. */
+  to(device: DeviceLike): NDArray<D> {
+    const target = resolveDevice("to", device);
+    return target === this.device ? this : wrap(transfer(valueIn(this), target));
+  }
+
+  /** NumPy's indexing. Slices and integers give a view, except that an integer for every axis gives a copy. */
+  get(...index: T.Index[]): NDArray<D> {
+    return wrap(get(valueIn(this), index.map(unwrap)));
+  }
+
+  /** Writes the last argument to what the others index, with broadcasting. Among repeated indices the last wins. */
+  set(...args: [...index: T.Index[], value: T.Operand]): this {
+    const index = args.map(unwrap);
+    const value = index.pop();
+    set(valueIn(this), index, value);
+    return this;
+  }
+
+  /** Overwrites every element, with broadcasting. The value is read in full first. */
+  assign(value: T.Operand): this {
+    assign("assign", valueIn(this), unwrap(value));
+    return this;
+  }
+
+  /** One element as a JavaScript value: the only one, or the one at an index. */
+  item<A extends DType>(this: NDArray<A>, ...index: (number | T.Typed)[]): T.ItemOf<A>;
+  item<A extends DType>(
+    this: NDArray<A>,
+    ...args: [...index: (number | T.Typed)[], options: { readonly bigint: true }]
+  ): T.ExactItemOf<A>;
+  item(...args: unknown[]): unknown {
+    const bigint = wantsBigint("item", isPlainObject(args.at(-1)) ? args.pop() : undefined);
+    return itemOf("item", elementAt(valueIn(this), args.map(unwrap)), bigint);
+  }
+
+  /** The elements as nested lists. */
+  toArray<A extends DType>(this: NDArray<A>): T.Nested<T.ItemOf<A>>;
+  toArray<A extends DType>(this: NDArray<A>, options: { readonly bigint: true }): T.Nested<T.ExactItemOf<A>>;
+  toArray(options?: unknown): unknown {
+    const x = valueIn(this);
+    const format = { operation: "toArray", dtype: x.dtype, bigint: wantsBigint("toArray", options) };
+    return toLists(download(x), x.shape, format);
+  }
+
+  /** As `toArray`, without blocking the event loop. */
+  readArray<A extends DType>(this: NDArray<A>): Promise<T.Nested<T.ItemOf<A>>>;
+  readArray<A extends DType>(this: NDArray<A>, options: { readonly bigint: true }): Promise<T.Nested<T.ExactItemOf<A>>>;
+  async readArray(options?: unknown): Promise<unknown> {
+    const x = valueIn(this);
+    const format = { operation: "readArray", dtype: x.dtype, bigint: wantsBigint("readArray", options) };
+    return toLists(await downloadAsync(x), x.shape, format);
+  }
+
+  /** A row-major copy of the elements. Bools are 0 and 1. */
+  toTypedArray<A extends DType>(this: NDArray<A>): T.TypedArrayOf<A> {
+    return download(valueIn(this)) as T.TypedArrayOf<A>;
+  }
+
+  /** As `toTypedArray`, without blocking the event loop. */
+  async read<A extends DType>(this: NDArray<A>): Promise<T.TypedArrayOf<A>> {
+    return (await downloadAsync(valueIn(this))) as T.TypedArrayOf<A>;
+  }
+
+  /** A copy as an object of the `ndarray` package. */
+  toNdarray<A extends DType>(this: NDArray<A>): T.ScijsArray<A> {
+    return toNdarray(this.toTypedArray(), this.shape) as NdarrayLike as T.ScijsArray<A>;
+  }
+
+  /** Nested lists, for `JSON.stringify`. */
+  toJSON(): T.Nested<number | boolean> {
+    return (this as NDArray).toArray();
+  }
+
+  /** The elements as NumPy would print them, with the shape, the dtype and the device. */
+  toString(): string {
+    return this.#value ? describe(this.#value, this.constructor.name) : `${this.constructor.name}(disposed)`;
+  }
+
+  /** Queues the pending work, and returns the array. It is needed only for timing. */
+  eval(): this {
+    valueIn(this).storage.buffer();
+    return this;
+  }
+
+  /** Gives the memory back now, or once no view or pending value needs it. This is optional. */
+  dispose(): void {
+    const value = this.#value;
+    this.#value = undefined;
+    value?.storage.release();
+  }
+
+  [Symbol.dispose](): void {
+    this.dispose();
+  }
+
+  /** A 0-d array converts to its value, and any array to its text. */
+  [Symbol.toPrimitive](hint: string): number | boolean | string {
+    if (this.ndim === 0) return (this as NDArray).item();
+    if (hint === "string") return this.toString();
+    throw new TypeError(
+      `An array of shape ${show(this.shape)} is not a number, so JavaScript's operators do not work on it. ` +
+        "Use methods such as add(), multiply() and greater(), or item() for one element.",
+    );
+  }
+
+  /** Views along the first axis. */
+  *[Symbol.iterator](): Iterator<NDArray<D>> {
+    if (this.ndim === 0) throw new ShapeError("A 0-d array has no axis to iterate over. Use item().");
+    for (let at = 0; at < this.shape[0]; at++) yield this.get(at);
+  }
+}
+
+function wantsBigint(operation: string, options: unknown): boolean {
+  return checkFlag(operation, "bigint", checkOptions(operation, options, ["bigint"]).bigint);
+}
+
+/** An array's value. Anything else stays as it is. */
+export function unwrap(given: unknown): unknown {
+  return typeof given === "object" && given !== null && isArray(given) ? valueIn(given) : given;
+}
+
+export function unwrapOptions(given: unknown): unknown {
+  return isPlainObject(given) && given.like ? { ...given, like: unwrap(given.like) } : unwrap(given);
+}
+
+/** The class of the arrays on each kind of device. */
+export const classes = new Map<string, typeof NDArray>();
+
+/** The array for a value. Its static dtype is for the caller's signature to give. */
+export function wrap(value: Value): NDArray<never> {
+  return new (classes.get(value.device.kind) ?? NDArray)(value as never);
+}
+
+/** The vectors that have been transposed, which only `mul` tells from the others. */
+const rows = new WeakSet<object>();
+
+export const orient = (given: unknown): Oriented => ({ data: unwrap(given), isRow: rows.has(given as object) });
+
+export function wrapOriented({ data, isRow }: Oriented<Value>): NDArray<never> {
+  const array = wrap(data);
+  if (isRow) rows.add(array);
+  return array;
+}
+
+function install(name: string | symbol, method: (this: NDArray, ...args: unknown[]) => unknown): void {
+  Object.defineProperty(NDArray.prototype, name, { value: method, writable: true, configurable: true });
+}
+
+for (const entry of Object.values(elementwise)) {
+  install(entry.name, function (...args) {
+    return wrap(args.length === 1 ? entry.of(valueIn(this), unwrap(args[0])) : entry.of(valueIn(this), ...args));
+  });
+}
+for (const entry of Object.values(elementwise).filter(({ name }) => UPDATES.some((each) => each === name))) {
+  const operation = `${entry.name}Assign`;
+  install(operation, function (other) {
+    update(operation, entry, valueIn(this), unwrap(other));
+    return this;
+  });
+}
+for (const [name, reduce] of Object.entries(REDUCTIONS)) {
+  const answersYesOrNo = name === "any" || name === "all";
+  install(name, function (axis, options) {
+    const result = reduce(valueIn(this), axis, options);
+    return answersYesOrNo && axis === undefined && options === undefined ? itemOf(name, result) : wrap(result);
+  });
+}
+install(Symbol.for("nodejs.util.inspect.custom"), NDArray.prototype.toString);
+Object.setPrototypeOf(NDArray.prototype, bracketGuard);

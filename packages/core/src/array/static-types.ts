@@ -1,0 +1,175 @@
+import type { TYPED_ARRAYS } from "@lanewise/compiler";
+import type { NdArray } from "ndarray";
+import type { DeviceLike } from "../device/registry.ts";
+import type { DefaultFloat, DType, SAFE_CASTS } from "../dtypes.ts";
+import type { TypedArray } from "../io/from-host.ts";
+import type { NdarrayLike } from "../io/scijs.ts";
+import type { Slice } from "../ops/slice.ts";
+import type { TypeRule } from "../ops/type-rules.ts";
+
+/** Any array, by the part of its type that decides a result's dtype. */
+export interface Typed<D extends DType = DType> {
+  readonly dtype: D;
+  readonly ndim: number;
+}
+
+export type Nested<T> = T | Nested<T>[];
+export type PlainValue = number | boolean | bigint;
+export type List = readonly (PlainValue | TypedArray | Typed | List)[];
+
+/** What operations take: an array, a typed array, or plain values, which adapt to the array beside them. */
+export type Operand = Typed | TypedArray | PlainValue | List;
+export type ArrayData = Operand | NdarrayLike;
+
+/** One position in `get` and `set`: an integer, a slice, `null` for a new axis, `"..."`, or whole numbers in a list or an array. */
+export type Index = number | bigint | string | Slice | null | List | TypedArray | Typed;
+
+export type ShapeLike = number | readonly number[];
+export type Axes = number | readonly number[];
+
+export interface CreationOptions {
+  readonly dtype?: DType;
+  readonly device?: DeviceLike;
+  /** An array to take the dtype and the device from. */
+  readonly like?: Typed;
+}
+
+export interface ArrayOptions extends CreationOptions {
+  /** The shape to give the elements. One length may be −1. */
+  readonly shape?: ShapeLike;
+}
+
+export interface ReductionOptions {
+  /** The axes to reduce. All of them by default. */
+  readonly axis?: Axes | null;
+  /** Keeps the reduced axes, with length 1. */
+  readonly keepDims?: boolean;
+}
+
+export interface TotalOptions extends ReductionOptions {
+  /** The dtype to compute in. */
+  readonly dtype?: DType;
+}
+
+export interface SpreadOptions extends TotalOptions {
+  /** Subtracted from the count before dividing: 1 gives the sample's estimate. 0 by default. */
+  readonly correction?: number;
+}
+
+/** Options of the given kind, with no key beyond those. */
+export type Exactly<Given, Known> = Given & Record<Exclude<keyof Given, keyof Known>, never>;
+
+export type TypedArrayOf<D extends DType> = InstanceType<(typeof TYPED_ARRAYS)[D]>;
+export type ItemOf<D extends DType> = D extends "bool" ? boolean : number;
+export type ExactItemOf<D extends DType> = D extends "int64" | "uint64" ? bigint : ItemOf<D>;
+
+type Float = "float32" | "float64";
+type Unsigned = "uint8" | "uint16" | "uint32" | "uint64";
+type Numeric = Exclude<DType, "bool">;
+type Weak = "boolean" | "bigint" | "number";
+
+type DTypeOfTypedArray<X> = X extends Uint8ClampedArray
+  ? "uint8"
+  : { [D in Numeric]: X extends TypedArrayOf<D> ? D : never }[Numeric];
+
+type WeakKindOf<X, Depth extends unknown[] = []> = X extends boolean
+  ? "boolean"
+  : X extends bigint
+    ? "bigint"
+    : X extends readonly (infer Item)[]
+      ? Depth["length"] extends 8
+        ? Weak
+        : [Item] extends [never]
+          ? "number"
+          : WeakKindOf<Item, [...Depth, 0]>
+      : "number";
+
+/** An operand's dtype, or its kind if it is weak. */
+export type KindOf<X> = X extends Typed<infer D> ? D : X extends TypedArray ? DTypeOfTypedArray<X> : WeakKindOf<X>;
+
+type FirstOf<Order, Among> = Order extends readonly [infer Head, ...infer Rest]
+  ? Head extends Among
+    ? Head
+    : FirstOf<Rest, Among>
+  : never;
+
+/** A float64 that no operand had is float32 on a device without it. */
+type OnDevice<Result, Inputs> = Result extends "float64" ? ("float64" extends Inputs ? Result : DefaultFloat) : Result;
+
+type PromoteStrong<A extends DType, B extends DType> = OnDevice<
+  FirstOf<(typeof SAFE_CASTS)[A], (typeof SAFE_CASTS)[B][number]>,
+  A | B
+>;
+
+type PromoteWeak<D, Kind> = D extends Float
+  ? D
+  : Kind extends "boolean"
+    ? D
+    : (D extends "bool" ? "int64" : D) | (Kind extends "number" ? DefaultFloat : never);
+
+type Alone<Kind> = Kind extends DType
+  ? Kind
+  : Kind extends "boolean"
+    ? "bool"
+    : Kind extends "bigint"
+      ? "int64"
+      : DefaultFloat;
+
+/** The common dtype of two dtypes or weak kinds. */
+export type Promote<A, B> = (A extends DType
+  ? B extends DType
+    ? PromoteStrong<A, B>
+    : PromoteWeak<A, B>
+  : B extends DType
+    ? PromoteWeak<B, A>
+    : Alone<A> extends infer First extends DType
+      ? Alone<B> extends infer Second extends DType
+        ? First extends DType
+          ? Second extends DType
+            ? PromoteStrong<First, Second>
+            : never
+          : never
+        : never
+      : never) &
+  DType;
+
+export type DTypeOf<X> = Alone<KindOf<X>> & DType;
+
+/** The dtype that `array` gives to data. */
+export type DTypeOfData<X> = X extends Typed
+  ? DTypeOf<X>
+  : X extends NdarrayLike<infer Data>
+    ? DTypeOf<Data>
+    : X extends readonly (infer Row extends TypedArray)[]
+      ? [Row] extends [never]
+        ? DefaultFloat
+        : DTypeOf<Row>
+      : DTypeOf<X>;
+
+/** The dtype that options ask for, or else the fallback. */
+export type Chosen<Options, Fallback extends DType> = Options extends { readonly dtype: infer D extends DType }
+  ? D
+  : Options extends { readonly like: Typed<infer D> }
+    ? D
+    : Options extends { readonly dtype?: infer D } | { readonly like?: Typed<infer D> }
+      ? Fallback | (keyof Options & ("dtype" | "like") extends never ? never : D & DType)
+      : Fallback;
+
+/** The result's dtype under one of the table's type rules. */
+export type Apply<Rule extends TypeRule, D extends DType> = {
+  any: D;
+  numeric: Exclude<D, "bool">;
+  arithmetic: D extends "bool" ? "int8" : D;
+  bitwise: Exclude<D, Float>;
+  shift: D extends "bool" ? "int8" : Exclude<D, Float>;
+  floating: Promote<D, "float32">;
+  quotient: D extends Float ? D : DefaultFloat;
+  predicate: "bool";
+  logical: "bool";
+}[Rule];
+
+export type TotalOf<D extends DType> = D extends Float ? D : D extends Unsigned ? "uint64" : "int64";
+export type AverageOf<D extends DType> = D extends Float ? D : DefaultFloat;
+
+/** An object of the `ndarray` package. */
+export type ScijsArray<D extends DType> = NdArray<TypedArrayOf<D>>;

@@ -1,0 +1,101 @@
+import type { DType } from "../dtypes.ts";
+import { DeviceError, DTypeError } from "../errors.ts";
+import type { Schedules } from "../schedules/schedules.ts";
+import type { Driver } from "./driver.ts";
+import { Runtime } from "./runtime.ts";
+
+/** A device that a backend has found. Opening it is left until an array needs it. */
+export interface DeviceOffer {
+  readonly name: string;
+  open(): { readonly driver: Driver; readonly schedules: Schedules };
+}
+
+/** A place where arrays live. */
+export interface DeviceInfo {
+  /** `"cpu"`, `"cuda"` or `"reference"`. */
+  readonly kind: string;
+  /** Its number among the devices of its kind. */
+  readonly index: number;
+  /** The processor's model. */
+  readonly name: string;
+  /** Its name in options, such as `"cuda:1"`. */
+  toString(): string;
+}
+
+const opened: Device[] = [];
+
+export class Device implements DeviceInfo {
+  readonly kind: string;
+  readonly index: number;
+  readonly name: string;
+  readonly #offer: DeviceOffer;
+  #runtime: Runtime | undefined;
+  #schedules: Schedules | undefined;
+  #isClosed = false;
+
+  constructor(kind: string, index: number, offer: DeviceOffer) {
+    this.kind = kind;
+    this.index = index;
+    this.name = offer.name;
+    this.#offer = offer;
+  }
+
+  get runtime(): Runtime {
+    return this.#runtime ?? this.open();
+  }
+
+  get schedules(): Schedules {
+    if (!this.#runtime) this.open();
+    return this.#schedules as Schedules;
+  }
+
+  /** The dtype that stands in for one that promotion has reached. */
+  narrow(dtype: DType): DType {
+    return dtype === "float64" && !this.runtime.driver.capabilities.float64 ? "float32" : dtype;
+  }
+
+  /** A dtype that was asked for outright, which the device must have. */
+  require(operation: string, dtype: DType): DType {
+    if (this.narrow(dtype) === dtype) return dtype;
+    throw new DTypeError(`${operation}: ${this} has no ${dtype}. Use ${this.narrow(dtype)}, or another device.`);
+  }
+
+  toString(): string {
+    return this.index === 0 ? this.kind : `${this.kind}:${this.index}`;
+  }
+
+  open(): Runtime {
+    if (this.#runtime) return this.#runtime;
+    if (this.#isClosed) throw new DeviceError(`${this} has been shut down, since the process is exiting.`);
+    const { driver, schedules } = this.#offer.open();
+    this.#schedules = schedules;
+    this.#runtime = new Runtime(String(this), driver);
+    if (opened.push(this) === 1) closeOnExit();
+    return this.#runtime;
+  }
+
+  close(): void {
+    const runtime = this.#runtime;
+    this.#runtime = undefined;
+    this.#isClosed = true;
+    runtime?.close();
+  }
+}
+
+/** Closes the devices after every other `exit` listener, which may therefore still use arrays. */
+function closeOnExit(): void {
+  const close = (): void => {
+    // One that was added just before `process.exit` is still behind ours. The system then tears down what is left.
+    const isLast = process.listeners("exit").at(-1) === close;
+    for (const device of opened) isLast ? device.close() : device.runtime.driver.synchronize();
+  };
+  process.on("exit", close).on("newListener", (event, listener) => {
+    if (event === "exit" && listener !== close) queueMicrotask(() => process.off("exit", close).on("exit", close));
+  });
+}
+
+/** Waits for all queued work, on every device. Throws what a kernel has found wrong, unless a read already did. */
+export function synchronize(): void {
+  for (const { runtime } of opened) runtime.driver.synchronize();
+  for (const { runtime } of opened) runtime.checks.report();
+}

@@ -1,0 +1,84 @@
+import type { Kernel, Literal } from "@lanewise/compiler";
+
+/** What shared code may assume of a device. */
+export interface Capabilities {
+  readonly float64: boolean;
+  /** The most memory that arrays may take. */
+  readonly memoryBytes: number;
+  /** How much to allocate between looks for dead arrays. Less keeps reused memory in the cache. */
+  readonly garbageBytes: number;
+  /** The most buffers, and the most arguments of any kind, that a kernel can take. */
+  readonly maxBuffers: number;
+  readonly maxArguments: number;
+}
+
+/** One operand of a vendor's product. Its rows are contiguous, or its columns if it is `transposed`. */
+export interface BlasMatrix<Memory> {
+  readonly memory: Memory;
+  /** These three count elements. `leading` is the distance between rows, or between columns if `transposed`. */
+  readonly offset: number;
+  readonly leading: number;
+  readonly batchStride: number;
+  readonly transposed: boolean;
+}
+
+/** `batches` products of an m×k by a k×n matrix. */
+export interface ProductSize {
+  readonly m: number;
+  readonly n: number;
+  readonly k: number;
+  readonly batches: number;
+}
+
+/** C = A·B, where C is not transposed. No length is zero, and each length and leading dimension fits 31 bits. */
+export interface Gemm<Memory> extends ProductSize {
+  readonly dtype: "float32" | "float64";
+  readonly a: BlasMatrix<Memory>;
+  readonly b: BlasMatrix<Memory>;
+  readonly c: BlasMatrix<Memory>;
+}
+
+export interface Blas<Memory> {
+  /** Queues the product, in order with the device's other work. */
+  gemm(call: Gemm<Memory>): void;
+}
+
+/**
+ * All that a backend does for one device. Copies, kernels and vendor routines share one in-order queue, so memory may
+ * be given a new use while earlier work on it is still queued. Failures are thrown as `DeviceError`.
+ */
+export interface Driver<Memory = unknown, Code = unknown> {
+  readonly capabilities: Capabilities;
+
+  /** Uninitialised memory, aligned for the widest vector, or nothing if there is no room. */
+  allocate(bytes: number): Memory | undefined;
+  /** Called only while the queue is empty. */
+  free(memory: Memory): void;
+
+  /** Has taken the data by the time it returns. */
+  upload(memory: Memory, data: Uint8Array): void;
+  /** Waits for the queue, and fills `data`. */
+  download(memory: Memory, byteOffset: number, data: Uint8Array): void;
+  /** As `download` from offset 0, without blocking. The caller keeps the memory allocated until it settles. */
+  downloadAsync(memory: Memory, data: Uint8Array): Promise<void>;
+
+  /** Compiles a lowered kernel. */
+  load(kernel: Kernel): Code;
+  /** Called only while the queue is empty. */
+  unload(code: Code): void;
+  /** Queues a kernel, with one argument for each parameter. `work` is a rough count of its arithmetic operations. */
+  launch(code: Code, args: readonly (Memory | Literal)[], groups: number, work: number): void;
+
+  /** The vendor's library, if it is installed and would beat the generated kernels at this size. */
+  blasFor(size: ProductSize): Blas<Memory> | undefined;
+
+  synchronize(): void;
+
+  /** The steps of teardown. `Runtime.close` calls them in this order, and unloads and frees before the last. */
+  readonly teardown: {
+    /** Finishes or abandons the queued work. */
+    stopQueue(): void;
+    releaseLibraries?(): void;
+    releaseDevice?(): void;
+  };
+}

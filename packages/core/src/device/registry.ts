@@ -1,0 +1,86 @@
+import { DeviceError, show } from "../errors.ts";
+import { Device, type DeviceInfo, type DeviceOffer } from "./device.ts";
+
+/** A kind of device. */
+export interface Backend {
+  readonly kind: string;
+  /** Whether its first device may become the default. Backends are tried in the order of their registration. */
+  readonly mayBeDefault: boolean;
+  /** One device at least, or a `DeviceError` that says what is missing. */
+  discover(): DeviceOffer[];
+}
+
+/** A device, or its name: `"cpu"`, `"cuda"`, `"cuda:1"` or `"reference"`. */
+export type DeviceLike = DeviceInfo | "cpu" | "cuda" | "reference" | (string & {});
+
+const backends = new Map<string, { readonly backend: Backend; found?: Device[] | DeviceError }>();
+let chosenDefault: Device | undefined;
+
+export function registerBackend(backend: Backend): void {
+  backends.set(backend.kind, { backend });
+}
+
+/** The devices of a kind, or why there are none. */
+export function devicesOfKind(kind: string): Device[] | DeviceError {
+  const entry = backends.get(kind);
+  if (!entry)
+    return new DeviceError(`Lanewise has no backend of that name. It has ${[...backends.keys()].join(", ")}.`);
+  try {
+    entry.found ??= entry.backend.discover().map((offer, index) => new Device(kind, index, offer));
+  } catch (error) {
+    if (!(error instanceof DeviceError)) throw error;
+    entry.found = error;
+  }
+  return entry.found;
+}
+
+/** Every device that this machine offers. */
+export function devices(): DeviceInfo[] {
+  return [...backends.keys()].flatMap((kind) => {
+    const found = devicesOfKind(kind);
+    return Array.isArray(found) ? found : [];
+  });
+}
+
+export function resolveDevice(operation: string, given: unknown): Device {
+  if (given instanceof Device) return given;
+  const [, kind, index = "0"] = (typeof given === "string" && /^([a-z]+)(?::(\d+))?$/.exec(given)) || [];
+  if (!kind) throw new DeviceError(`${operation}: ${show(given)} is not a device. Name one such as "cpu" or "cuda:1".`);
+  const found = devicesOfKind(kind);
+  if (Array.isArray(found) && Number(index) < found.length) return found[Number(index)];
+  const reason = Array.isArray(found)
+    ? `This machine has ${found.map((device) => show(String(device))).join(", ")}.`
+    : found.message;
+  throw new DeviceError(
+    `${operation}: the device ${show(given)} is not available. ${reason} ` +
+      "lw.array(data) uses the best device that there is.",
+  );
+}
+
+/** Sets the device of the arrays that are made without one. */
+export function setDefaultDevice(device: DeviceLike): void {
+  chosenDefault = resolveDevice("setDefaultDevice", device);
+}
+
+export function defaultDevice(): Device {
+  const { LANEWISE_DEVICE } = process.env;
+  chosenDefault ??= LANEWISE_DEVICE ? resolveDevice("LANEWISE_DEVICE", LANEWISE_DEVICE) : firstWorkingDevice();
+  return chosenDefault;
+}
+
+function firstWorkingDevice(): Device {
+  let failure: unknown;
+  for (const { backend } of backends.values()) {
+    const found = backend.mayBeDefault ? devicesOfKind(backend.kind) : [];
+    if (!Array.isArray(found)) failure = found;
+    for (const device of Array.isArray(found) ? found : []) {
+      try {
+        device.open();
+        return device;
+      } catch (error) {
+        failure = error;
+      }
+    }
+  }
+  throw failure;
+}

@@ -1,0 +1,46 @@
+import type { Device } from "../device/device.ts";
+import type { DType } from "../dtypes.ts";
+import { axisMapOf } from "../layout/axis-map.ts";
+import { isContiguous } from "../layout/layout.ts";
+import { type Shape, sameNumbers } from "../layout/shape.ts";
+import type { Read } from "../memory/buffer.ts";
+import { cutOperands, pinsTooMuch } from "./cuts.ts";
+import { isViewable } from "./fuse.ts";
+import { type Node, needsOwnLaunch, Pending, type Work } from "./nodes.ts";
+import { Storage, Value } from "./value.ts";
+
+/** An expression that reads no memory and costs no more than this, such as `zeros` or `arange`, is never worth storing. */
+const TRIVIAL_COST = 4;
+
+/** A node for one step of work. The operands that should not fuse with it are stored. */
+export function pending(device: Device, work: Work, dtype: DType, shape: Shape, operands: Node[]): Pending {
+  const node = new Pending(work, dtype, shape, operands);
+  cutOperands(device, node);
+  return node;
+}
+
+/** A new array with the node as its contents. */
+export function newValue(device: Device, node: Pending): Value {
+  const storage = new Storage(device, undefined, node);
+  if (pinsTooMuch(node)) storage.buffer();
+  return new Value(storage, node.shape);
+}
+
+/** A value's elements as of now, in memory. */
+export const readOf = (value: Value): Read => value.storage.buffer().read(value);
+
+/** A value's elements as of now, as an operand that fuses where that does not compute them twice. */
+export function nodeOf(value: Value): Node {
+  const node = value.storage.pending;
+  if (!node || needsOwnLaunch(node)) return readOf(value);
+  const isTrivial = node.pinnedBytes === 0 && node.cost <= TRIVIAL_COST;
+  if (sameNumbers(value.shape, node.shape) && isContiguous(value)) {
+    if (node.use === "spent" && !isTrivial) return readOf(value);
+    node.use = "used";
+    return node;
+  }
+  const map = (node.use === "fresh" || isTrivial) && isViewable(node) && value.size > 0 && axisMapOf(value, node.shape);
+  if (!map) return readOf(value);
+  node.use = "spent";
+  return pending(value.device, { kind: "view", map }, node.dtype, value.shape, [node]);
+}

@@ -1,0 +1,152 @@
+import type { Literal } from "@lanewise/compiler";
+import type { DType } from "../dtypes.ts";
+import type { Operation } from "../kernels/program.ts";
+import type { Reducer } from "../kernels/reducers.ts";
+import type { AxisMap } from "../layout/axis-map.ts";
+import type { Layout } from "../layout/layout.ts";
+import type { Selection } from "../layout/selection.ts";
+import { SCALAR, type Shape, sizeOf } from "../layout/shape.ts";
+import type { Read } from "../memory/buffer.ts";
+
+/** A plain number, which reaches kernels as an argument. */
+export class Constant {
+  readonly kind = "constant";
+  readonly shape = SCALAR;
+  readonly dtype: DType;
+  readonly value: Literal;
+
+  constructor(dtype: DType, value: Literal) {
+    this.dtype = dtype;
+    this.value = value;
+  }
+}
+
+/** Each element's own position in a layout, as in `arange`. */
+export class Ramp implements Layout {
+  readonly kind = "ramp";
+  readonly dtype: DType;
+  readonly shape: Shape;
+  readonly strides: readonly number[];
+  readonly offset: number;
+
+  constructor(dtype: DType, { shape, strides, offset }: Layout) {
+    this.dtype = dtype;
+    this.shape = shape;
+    this.strides = strides;
+    this.offset = offset;
+  }
+}
+
+/** What a pending node does with its operands. Reductions and products need a launch of their own; the rest fuse. */
+export type Work =
+  /** The operands broadcast to the node's shape. */
+  | ({ readonly kind: "apply" } & Operation)
+  | { readonly kind: "view"; readonly map: AxisMap }
+  | { readonly kind: "checkIndex"; readonly axis: number; readonly length: number }
+  /** The operands are a read, and then a valid index for each selected axis. */
+  | { readonly kind: "gather"; readonly selection: Selection }
+  /** The operands are the reducer's inputs, of which the first has the full shape. */
+  | { readonly kind: "reduce"; readonly reducer: Reducer; readonly axes: readonly number[]; readonly divisor: number }
+  /** The operands are two reads with the same batch axes. */
+  | { readonly kind: "product" };
+
+export type ElementwiseWork = Extract<Work, { kind: "apply" }>;
+
+export const elementwise = (operation: Operation): ElementwiseWork => ({ kind: "apply", ...operation });
+
+/** How much an expression holds. */
+export interface Weight {
+  nodes: number;
+  /** Reads and ramps, each of which takes several of a kernel's arguments. */
+  accesses: number;
+  cost: number;
+  pinnedBytes: number;
+}
+
+/** Adds a node to a weight: a leaf itself, or what a pending node says of its whole expression. */
+export function addWeight(weight: Weight, node: Node): void {
+  if (node.kind === "pending") {
+    weight.nodes += node.nodes;
+    weight.accesses += node.accesses;
+    weight.cost += node.cost;
+    weight.pinnedBytes += node.pinnedBytes;
+    return;
+  }
+  weight.nodes++;
+  if (node.kind !== "constant") weight.accesses++;
+  if (node.kind === "read") weight.pinnedBytes += node.pinnedBytes;
+}
+
+export const costOf = (work: Work): number => (work.kind === "apply" ? work.cost : work.kind === "view" ? 0 : 8);
+
+/** A value that has not been computed. Its weight is an upper bound, since shared operands count each time. */
+export class Pending implements Weight {
+  readonly kind = "pending";
+  readonly work: Work;
+  readonly dtype: DType;
+  readonly shape: Shape;
+  readonly size: number;
+  /** Emptied once the node is stored. */
+  operands: Node[];
+  /** Where the value is, once it has been computed. Its users then count there. */
+  stored: Read | undefined = undefined;
+  /** Pending nodes that have it as an operand. */
+  users = 0;
+  /** Whether an array has it as its contents. */
+  isOwned = false;
+  /** It is `spent` once a kernel has computed it, or will through a view. Using it after that stores it. */
+  use: "fresh" | "used" | "spent" = "fresh";
+  /** Scratch for the walk that fuses an expression. */
+  visit = 0;
+  step = 0;
+  nodes = 1;
+  accesses = 0;
+  cost: number;
+  pinnedBytes = 0;
+  /** What the expression has in it. */
+  gathers: boolean;
+  checksIndices: boolean;
+
+  /** Takes over the list of operands. */
+  constructor(work: Work, dtype: DType, shape: Shape, operands: Node[]) {
+    this.work = work;
+    this.dtype = dtype;
+    this.shape = shape;
+    this.size = sizeOf(shape);
+    this.operands = operands;
+    this.cost = costOf(work);
+    this.gathers = work.kind === "gather";
+    this.checksIndices = work.kind === "checkIndex";
+    for (let at = 0; at < operands.length; at++) {
+      const operand = current(operands[at]);
+      operands[at] = operand;
+      addWeight(this, operand);
+      if (operand.kind === "read") operand.addUser();
+      if (operand.kind !== "pending") continue;
+      operand.users++;
+      this.gathers ||= operand.gathers;
+      this.checksIndices ||= operand.checksIndices;
+    }
+  }
+}
+
+export type Node = Read | Constant | Ramp | Pending;
+
+/** A node, or the read that it has become. */
+export const current = (node: Node): Node => (node.kind === "pending" && node.stored ? node.stored : node);
+
+export const needsOwnLaunch = ({ work }: Pending): boolean => work.kind === "reduce" || work.kind === "product";
+
+/** Lets go of the operands of a node that is stored or unwanted, and of whatever only they held. */
+export function releaseOperands(node: Pending): void {
+  const { operands } = node;
+  node.operands = [];
+  for (const given of operands) {
+    const operand = current(given);
+    if (operand.kind === "read") {
+      if (--operand.users === 0) operand.buffer.releaseIfUnused();
+    } else if (operand.kind === "pending" && --operand.users === 0 && !operand.isOwned) {
+      releaseOperands(operand);
+    }
+  }
+}

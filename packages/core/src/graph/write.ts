@@ -1,0 +1,94 @@
+import type { Device } from "../device/device.ts";
+import { Fusion } from "../kernels/fusion.ts";
+import type { StoreMode } from "../kernels/program.ts";
+import { type Layout, rowMajor, rowMajorStrides } from "../layout/layout.ts";
+import { type Selection, selectFrom } from "../layout/selection.ts";
+import { type Shape, sizeOf } from "../layout/shape.ts";
+import { type Buffer, type Check, joinChecks, type Read, regionOf } from "../memory/buffer.ts";
+import { computeInto, fuserFor } from "./evaluate.ts";
+import { elementwise, type Pending, releaseOperands } from "./nodes.ts";
+import { bufferToWrite } from "./protect.ts";
+import type { Value } from "./value.ts";
+
+/** Writes a node of the target's dtype and shape, which nothing else uses. The node is read as it was before. */
+export function write(target: Value, node: Pending, ownRead?: Read): void {
+  const { storage, size } = target;
+  if (size > 0) {
+    const buffer = bufferToWrite(storage, { region: target, isFull: true, ownRead });
+    const checks = computeInto(storage.device, regionOf(buffer, target), node);
+    commit(target, buffer, size === storage.size ? checks : joinChecks(buffer.checks, checks));
+  }
+  releaseOperands(node);
+}
+
+function commit({ storage }: Value, buffer: Buffer, checks: readonly Check[]): void {
+  buffer.checks = checks;
+  if (storage.pending || storage.buffer() !== buffer) storage.replace(buffer);
+}
+
+export interface Scatter {
+  readonly selection: Selection;
+  /** Valid indices in private buffers, laid out to broadcast to the selection's shape. */
+  readonly indices: readonly Read[];
+  readonly mayRepeat: boolean;
+}
+
+const SAME = elementwise({ inputs: [], dtype: "bool", cost: 1, lower: (a, b) => a.eq(b) });
+
+/** Writes a node to selected elements. Among repeated indices the last wins. */
+export function scatter(target: Value, { selection, indices, mayRepeat }: Scatter, node: Pending): void {
+  const { device, storage } = target;
+  const { runtime, schedules } = device;
+  if (node.size > 0) {
+    const buffer = bufferToWrite(storage, { region: target, isFull: false });
+    const claims = mayRepeat && !schedules.mapInOrder ? claim(target, selection, indices, node.shape) : undefined;
+
+    const fuser = fuserFor(device, node.shape, node);
+    const { fusion } = fuser;
+    const steps = fuser.stepsOf(indices);
+    const [layout, strides] = selectFrom(target, selection);
+    let guard: number | undefined;
+    if (claims) {
+      const winner = fusion.load(regionOf(claims.table, rowMajor([])), fusion.displace(steps, claims.strides));
+      guard = fusion.apply(SAME, [winner, fusion.ramp(claims.table.dtype, claims.positions)]);
+    }
+    fusion.store(regionOf(buffer, layout), fuser.stepOf(node), {
+      displacement: fusion.displace(steps, strides),
+      guard,
+    });
+    ((mayRepeat && schedules.mapInOrder) || schedules.map)(runtime, fusion);
+
+    claims?.table.disown();
+    commit(target, buffer, joinChecks(buffer.checks, fusion.checks));
+  }
+  releaseOperands(node);
+}
+
+/** For each place that the indices name, the last position among them that names it. */
+interface Claims {
+  readonly table: Buffer;
+  readonly strides: readonly number[];
+  readonly positions: Layout;
+}
+
+function claim(
+  target: Value,
+  { axes, indexShape, position }: Selection,
+  indices: readonly Read[],
+  shape: Shape,
+): Claims {
+  const { runtime, schedules }: Device = target.device;
+  const places = axes.map((axis) => target.shape[axis]);
+  const table = runtime.allocate(sizeOf(indexShape) < 2 ** 31 ? "int32" : "int64", sizeOf(places));
+  const strides = rowMajorStrides(places);
+  const positions = rowMajor([...indexShape, ...shape.slice(position + indexShape.length).fill(1)]);
+  // The first pass leaves some claimant in each place that is named, so the table needs no clearing.
+  for (const mode of ["plain", "atomicMax"] satisfies StoreMode[]) {
+    const fusion = new Fusion(positions.shape);
+    const steps = indices.map((index) => fusion.load(index));
+    const displacement = fusion.displace(steps, strides);
+    fusion.store(regionOf(table, rowMajor([])), fusion.ramp(table.dtype, positions), { mode, displacement });
+    schedules.map(runtime, fusion);
+  }
+  return { table, strides, positions };
+}

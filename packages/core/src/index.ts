@@ -1,0 +1,23 @@
+// What backends build on. `api.ts` has what users import.
+export { type BackendArrayClass, backendArrayClass } from "./array/backend-class.ts";
+export { ArgumentSlots, type Encoding, encodingsOf } from "./device/argument-slots.ts";
+export type { DeviceOffer } from "./device/device.ts";
+export type { Blas, BlasMatrix, Capabilities, Driver, Gemm, ProductSize } from "./device/driver.ts";
+export { type Backend, defaultDevice, devicesOfKind, registerBackend } from "./device/registry.ts";
+export type { Runtime } from "./device/runtime.ts";
+export { configuredLibrary, countSetting } from "./device/settings.ts";
+export { bytesOf } from "./dtypes.ts";
+export { DeviceError } from "./errors.ts";
+export { firstOffsets, memoryOf, writeElement } from "./kernels/element.ts";
+export type { Fusion } from "./kernels/fusion.ts";
+export { ceilDivide, Loops, type Run } from "./kernels/loops.ts";
+export * from "./kernels/nest.ts";
+export type { MemoryStep, Program } from "./kernels/program.ts";
+export { addTerms, identityOf, type State } from "./kernels/reducers.ts";
+export { KernelTemplate, type Source } from "./kernels/template.ts";
+export { sizeOf } from "./layout/shape.ts";
+export { gpuSchedules } from "./schedules/gpu/index.ts";
+export { locateTile, multiplyAdd, type ProductVariant, tileCount } from "./schedules/product.ts";
+export { batchFor, type ReductionContext, ReductionSource, type ReductionVariant } from "./schedules/reduction.ts";
+export type { ProductJob, ReductionPass, Schedules } from "./schedules/schedules.ts";
+export { findTransposition } from "./schedules/transposition.ts";

@@ -1,0 +1,149 @@
+import { isBigInteger, isFloat, type Literal, TYPED_ARRAYS } from "@lanewise/compiler";
+import type { Device } from "../device/device.ts";
+import { type DType, integerBounds, SAFE_CASTS, toElement, type WeakKind } from "../dtypes.ts";
+import { ShapeError, show } from "../errors.ts";
+import { Storage, Value } from "../graph/value.ts";
+import { checkLimits, MAX_RANK, type Shape, sizeOf } from "../layout/shape.ts";
+
+export type TypedArray =
+  | Int8Array
+  | Int16Array
+  | Int32Array
+  | BigInt64Array
+  | Uint8Array
+  | Uint8ClampedArray
+  | Uint16Array
+  | Uint32Array
+  | BigUint64Array
+  | Float32Array
+  | Float64Array;
+
+// By name, since a typed array from another realm is no instance of our classes.
+const DTYPE_BY_CLASS = new Map<unknown, DType>([
+  ...SAFE_CASTS.bool.map((dtype) => [TYPED_ARRAYS[dtype].name, dtype] as const),
+  ["Uint8ClampedArray", "uint8"],
+]);
+
+/** The dtype of a typed array, and nothing for anything else. */
+export function dtypeOfTypedArray(data: unknown): DType | undefined {
+  return ArrayBuffer.isView(data) ? DTYPE_BY_CLASS.get((data as TypedArray)[Symbol.toStringTag]) : undefined;
+}
+
+export const isTypedArray = (data: unknown): data is TypedArray => dtypeOfTypedArray(data) !== undefined;
+
+export const bytesIn = (data: ArrayBufferView): Uint8Array =>
+  new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
+
+/** A new array with a copy of these bytes. */
+export function upload(device: Device, dtype: DType, shape: Shape, data: ArrayBufferView): Value {
+  const { runtime } = device;
+  const buffer = runtime.allocate(dtype, sizeOf(shape));
+  if (buffer.bytes > 0) runtime.driver.upload(buffer.memory, bytesIn(data));
+  return new Value(new Storage(device, buffer), shape);
+}
+
+const isList = (data: unknown): data is ArrayLike<unknown> => Array.isArray(data) || isTypedArray(data);
+
+/** Arrays within lists are read back, so that `[x.sum(), y.sum()]` is a list of numbers. */
+function plain(item: unknown): unknown {
+  const { toArray } = (item ?? {}) as { toArray?: unknown };
+  return typeof toArray === "function" && !isList(item) ? toArray.call(item) : item;
+}
+
+/** A plain value or nested lists of them, checked and laid flat. */
+export class HostList {
+  readonly shape: Shape;
+  /** The highest kind among the values. */
+  readonly kind: WeakKind;
+  /** The rows' dtype, if they are all typed arrays of one. */
+  readonly rowDType: DType | undefined;
+  /** Rounded, where they were bigints. */
+  readonly numbers: Float64Array;
+  private readonly operation: string;
+  private readonly bigints = new Map<number, bigint>();
+  private readonly rowDTypes = new Set<DType | undefined>();
+  private booleans = 0;
+  private filled = 0;
+
+  constructor(operation: string, data: unknown) {
+    const shape: number[] = [];
+    for (let item = plain(data); isList(item) && shape.length <= MAX_RANK; item = plain(item[0]))
+      shape.push(item.length);
+    this.operation = operation;
+    this.shape = checkLimits(operation, shape);
+    this.numbers = new Float64Array(sizeOf(shape));
+    if (shape.length === 0) this.addItem(data, []);
+    else this.addList(data, []);
+    this.kind = this.highestKind();
+    this.rowDType = this.rowDTypes.size === 1 ? [...this.rowDTypes][0] : undefined;
+  }
+
+  /** The values in a dtype. One that does not fit is a `RangeError`. */
+  elements(dtype: DType): TypedArray {
+    const { numbers } = this;
+    if (isFloat(dtype)) return dtype === "float64" ? numbers : new Float32Array(numbers);
+    const elements = new TYPED_ARRAYS[dtype](numbers.length);
+    if (dtype === "bool" || isBigInteger(dtype)) {
+      for (let at = 0; at < numbers.length; at++) {
+        elements[at] = toElement(this.operation, this.bigints.get(at) ?? numbers[at], dtype) as never;
+      }
+      return elements;
+    }
+    const [least, limit] = integerBounds(dtype);
+    for (let at = 0; at < numbers.length; at++) {
+      const value = numbers[at];
+      elements[at] = (value >= least && value < limit ? value : toElement(this.operation, value, dtype)) as never;
+    }
+    return elements;
+  }
+
+  upload(device: Device, dtype: DType, shape = this.shape): Value {
+    return upload(device, dtype, shape, this.elements(dtype));
+  }
+
+  private highestKind(): WeakKind {
+    const { numbers } = this;
+    if (numbers.length === 0) return "whole";
+    if (this.booleans === numbers.length) return "boolean";
+    for (let at = 0; at < numbers.length; at++) if (!Number.isInteger(numbers[at])) return "fraction";
+    return this.bigints.size > 0 ? "bigint" : "whole";
+  }
+
+  private addList(given: unknown, path: number[]): void {
+    const list = isList(given) ? given : plain(given);
+    const depth = path.length;
+    const length = this.shape[depth];
+    if (!isList(list) || list.length !== length) throw this.ragged(path, list, `a list of ${length}`);
+    if (depth < this.shape.length - 1) {
+      for (path[depth] = 0; path[depth] < length; path[depth]++) this.addList(list[path[depth]], path);
+      path.pop();
+      return;
+    }
+    this.rowDTypes.add(Array.isArray(list) ? undefined : dtypeOfTypedArray(list));
+    const { numbers } = this;
+    for (let at = 0; at < length; at++) {
+      const item = list[at];
+      if (typeof item === "number") numbers[this.filled++] = item;
+      else this.addItem(item, path, at);
+    }
+  }
+
+  private addItem(given: unknown, path: number[], ...at: number[]): void {
+    const item = typeof given === "object" ? plain(given) : given;
+    if (typeof item === "bigint") this.bigints.set(this.filled, item);
+    else if (typeof item === "boolean") this.booleans++;
+    else if (isList(item)) throw this.ragged([...path, ...at], item, "a number");
+    else if (typeof item !== "number") {
+      const place = at.length > 0 ? ` at ${show([...path, ...at])}` : "";
+      throw new TypeError(`${this.operation}: ${show(item)}${place} is not a number, a boolean, a list or an array.`);
+    }
+    this.numbers[this.filled++] = Number(item as Literal);
+  }
+
+  private ragged(path: number[], found: unknown, expected: string): ShapeError {
+    const description = isList(found) ? `a list of ${found.length}` : show(found);
+    return new ShapeError(
+      `${this.operation}: the lists are ragged. At ${show(path)} there is ${description}, where the first entry has ${expected}.`,
+    );
+  }
+}

@@ -1,0 +1,110 @@
+import { type AccessHints, isFloat, isSigned, type Memory, type Term } from "@lanewise/compiler";
+import type { DType } from "../dtypes.ts";
+import type { Buffer } from "../memory/buffer.ts";
+import type { Fusion } from "./fusion.ts";
+import type { MemoryStep, Program, Step } from "./program.ts";
+import type { Source } from "./template.ts";
+
+/** What every kernel that runs a program is launched with. */
+export interface FusedContext {
+  readonly fusion: Fusion;
+}
+
+type AnySource = Pick<Source<FusedContext>, "builder" | "scalar" | "index" | "buffer">;
+
+/** How a schedule changes the direct loads and stores of an element. */
+export interface Overrides {
+  readonly hints?: (step: MemoryStep) => AccessHints;
+  /** Gives a value that the schedule has staged itself. */
+  readonly load?: (access: number) => Term | undefined;
+}
+
+export function memoryOf(source: AnySource, { access, dtype }: MemoryStep): Memory {
+  return source.buffer(`buffer${access}`, dtype, ({ fusion }) => fusion.accesses[access].buffer as Buffer);
+}
+
+/** Where each of the first `count` accesses begins. */
+export function firstOffsets(source: AnySource, count: number): Term[] {
+  return Array.from({ length: count }, (_, access) =>
+    source.index(`offset${access}`, ({ fusion }) => fusion.accesses[access].offset),
+  );
+}
+
+/** Writes a program's work for the one element that the accesses have reached, and returns its results. */
+export function writeElement(source: AnySource, program: Program, offsets: Term[], overrides: Overrides = {}): Term[] {
+  const { builder } = source;
+  const terms: Term[] = [];
+  const indexArgument = (slot: number): Term =>
+    source.index(`scalar${slot}`, ({ fusion }) => fusion.scalars[slot] as number);
+  const place = (step: MemoryStep): [Term, AccessHints | undefined] =>
+    step.displacement === undefined
+      ? [offsets[step.access], overrides.hints?.(step)]
+      : [offsets[step.access].add(terms[step.displacement]), undefined];
+
+  function write(step: Step): Term {
+    switch (step.kind) {
+      case "constant": {
+        const { slot } = step;
+        return source.scalar(`scalar${slot}`, step.dtype, ({ fusion }) => fusion.scalars[slot]);
+      }
+      case "ramp":
+        return offsets[step.access].to(step.dtype);
+      case "load":
+        return overrides.load?.(step.access) ?? builder.load(memoryOf(source, step), ...place(step));
+      case "apply": {
+        const { inputs, lower } = step.operation;
+        return lower(...step.operands.map((operand, at) => terms[operand].to(inputs[at] ?? terms[operand].type)));
+      }
+      case "checkIndex":
+        return checkIndex(source, terms[step.operand], step.slot).to(step.dtype);
+      case "displace":
+        return step.operands
+          .map((operand, at) => terms[operand].to("index").mul(indexArgument(step.slot + at)))
+          .reduce((sum, term) => sum.add(term));
+      case "store": {
+        const [memory, [offset, hints], value] = [memoryOf(source, step), place(step), terms[step.value]];
+        const store = (): void =>
+          step.mode === "atomicMax"
+            ? builder.atomicMax(memory, offset, value)
+            : builder.store(memory, offset, value, hints);
+        if (step.guard === undefined) store();
+        else builder.if(terms[step.guard], store);
+        return value;
+      }
+    }
+  }
+
+  for (const step of program.steps) terms.push(write(step));
+  return program.results.map((result) => terms[result]);
+}
+
+function checkIndex(source: AnySource, given: Term, slot: number): Term {
+  const { builder } = source;
+  const limit = source.scalar(`scalar${slot}`, "int64", ({ fusion }) => BigInt(fusion.scalars[slot]));
+  const isWhole = isFloat(given.type)
+    ? given
+        .trunc()
+        .eq(given)
+        .and(given.abs().lt(2 ** 62))
+    : undefined;
+  const integer = given.to("int64");
+  const wrapped =
+    isFloat(given.type) || isSigned(given.type) ? integer.lt(0).select(integer.add(limit), integer) : integer;
+  const isInRange = wrapped.to("uint64").lt(limit.to("uint64"));
+  const isValid = isWhole?.and(isInRange) ?? isInRange;
+  builder.if(isValid.not(), () => {
+    const evidence = source.buffer("evidence", "int64", ({ fusion }) => fusion.ownChecks[slot].buffer);
+    const at = source.index(`check${slot}`, ({ fusion }) => fusion.ownChecks[slot].slot);
+    // Zero is always a valid index, so the bits of a bad one are never zero.
+    const bits = isFloat(given.type) ? given.bitcast(given.type === "float32" ? "int32" : "int64") : given;
+    builder.store(evidence, at, bits.to("int64"));
+  });
+  return isValid.select(wrapped, 0);
+}
+
+/** The index that failed a check, from the evidence that `checkIndex` left. */
+export function badIndexOf(evidence: bigint, dtype: DType): number | bigint {
+  const { buffer } = BigInt64Array.of(evidence);
+  if (isFloat(dtype)) return new (dtype === "float32" ? Float32Array : Float64Array)(buffer)[0];
+  return dtype === "uint64" ? BigInt.asUintN(64, evidence) : evidence;
+}

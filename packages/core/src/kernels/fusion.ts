@@ -1,0 +1,112 @@
+import type { Literal } from "@lanewise/compiler";
+import type { OpenCheck } from "../device/check-log.ts";
+import type { DType } from "../dtypes.ts";
+import type { Layout } from "../layout/layout.ts";
+import type { Shape } from "../layout/shape.ts";
+import { type Check, joinChecks, NO_CHECKS, type Region } from "../memory/buffer.ts";
+import { type Operation, Program, type Step, type StoreMode } from "./program.ts";
+import { Trie } from "./trie.ts";
+
+/** A layout that the loops walk: a region of a buffer, or a ramp, which has none. It broadcasts to the loops' shape. */
+export type Access = Layout & Partial<Region>;
+
+export interface StoreOptions {
+  readonly mode?: StoreMode;
+  readonly displacement?: number;
+  readonly guard?: number;
+}
+
+const MAX_PROGRAMS = 8192;
+const NO_RESULTS: readonly number[] = [];
+
+let programs = new Trie<Step | Program>();
+let programCount = 0;
+
+/**
+ * One launch's elementwise work: a program, and the data for it. Each method adds a step and returns its number.
+ * Steps are looked up as they come, so a repeated expression finds its program without building or hashing anything.
+ */
+export class Fusion {
+  readonly shape: Shape;
+  readonly accesses: Access[] = [];
+  /** Constants, the strides of displacements, and the lengths that indices are checked against. */
+  readonly scalars: Literal[] = [];
+  /** The checks that this launch makes, by the slot of their length. */
+  readonly ownChecks: OpenCheck[] = [];
+  /** Every check on which its results depend. */
+  checks: readonly Check[] = NO_CHECKS;
+  private readonly steps: Step[] = [];
+  private cursor = programs;
+
+  constructor(shape: Shape) {
+    this.shape = shape;
+  }
+
+  constant(dtype: DType, value: Literal): number {
+    const slot = this.scalars.push(value) - 1;
+    const entry = this.cursor.at("constant").at(dtype);
+    return this.add(entry, entry.value ?? { kind: "constant", dtype, slot });
+  }
+
+  ramp(dtype: DType, layout: Layout): number {
+    const access = this.accesses.push(layout) - 1;
+    const entry = this.cursor.at("ramp").at(dtype);
+    return this.add(entry, entry.value ?? { kind: "ramp", dtype, access });
+  }
+
+  load(region: Region, displacement?: number): number {
+    const { dtype, checks } = region.buffer;
+    const access = this.accesses.push(region) - 1;
+    this.checks = joinChecks(this.checks, checks);
+    const entry = this.cursor.at("load").at(dtype).at(displacement);
+    return this.add(entry, entry.value ?? { kind: "load", dtype, access, displacement });
+  }
+
+  apply(operation: Operation, operands: readonly number[]): number {
+    let entry = this.cursor.at(operation);
+    for (let at = 0; at < operands.length; at++) entry = entry.at(operands[at]);
+    return this.add(entry, entry.value ?? { kind: "apply", dtype: operation.dtype, operation, operands });
+  }
+
+  checkIndex(dtype: DType, operand: number, length: number, check: OpenCheck): number {
+    const slot = this.scalars.push(length) - 1;
+    this.ownChecks[slot] = check;
+    this.checks = joinChecks(this.checks, [check]);
+    const entry = this.cursor.at("checkIndex").at(dtype).at(operand);
+    return this.add(entry, entry.value ?? { kind: "checkIndex", dtype, operand, slot });
+  }
+
+  displace(operands: readonly number[], strides: readonly number[]): number {
+    const slot = this.scalars.push(...strides) - strides.length;
+    const entry = operands.reduce((trie, operand) => trie.at(operand), this.cursor.at("displace").at(operands.length));
+    return this.add(entry, entry.value ?? { kind: "displace", operands, slot });
+  }
+
+  store(region: Region, value: number, options?: StoreOptions): void {
+    const { dtype } = region.buffer;
+    const access = this.accesses.push(region) - 1;
+    let entry = this.cursor
+      .at(options ? "scatter" : "store")
+      .at(dtype)
+      .at(value);
+    if (options) entry = entry.at(options.mode).at(options.displacement).at(options.guard);
+    this.add(entry, entry.value ?? { kind: "store", dtype, access, value, mode: "plain", ...options });
+  }
+
+  /** The steps so far, of which `results` go to a reduction. */
+  program(results = NO_RESULTS): Program {
+    let entry = this.cursor.at("end");
+    for (let at = 0; at < results.length; at++) entry = entry.at(results[at]);
+    if (!entry.value) {
+      entry.value = new Program([...this.steps], results);
+      if (++programCount % MAX_PROGRAMS === 0) programs = new Trie();
+    }
+    return entry.value as Program;
+  }
+
+  private add(entry: Trie<Step | Program>, step: Step | Program): number {
+    entry.value = step;
+    this.cursor = entry;
+    return this.steps.push(step as Step) - 1;
+  }
+}

@@ -1,0 +1,174 @@
+import { type Builder, integerRange, isFloat, type Literal, math, type Term } from "@lanewise/compiler";
+import type { DType } from "../dtypes.ts";
+
+export type State = Term[];
+
+/** A reduction at one dtype, for every schedule. `combine` is associative and commutative, up to rounding. */
+export interface Reducer {
+  readonly dtype: DType;
+  /** The dtypes of the state's parts, and their values for no elements. */
+  readonly state: readonly DType[];
+  readonly identity: readonly Literal[];
+  /** Takes in a few elements, each given as a program's results. Taking them together makes accuracy cheap. */
+  fold(state: State, elements: Term[][]): State;
+  combine(a: State, b: State): State;
+  /** `divisor` gives the number that means and variances divide by. */
+  finish(state: State, divisor: () => Term): Term;
+}
+
+export const identityOf = (builder: Builder, { state, identity }: Reducer): State =>
+  state.map((dtype, part) => builder.constant(dtype, identity[part]));
+
+/** Combines in a balanced tree, which rounds less than a chain and lets the processor overlap the steps. */
+function pairwise<T>(items: T[], combine: (a: T, b: T) => T): T {
+  if (items.length === 1) return items[0];
+  const half = items.length >> 1;
+  return combine(pairwise(items.slice(0, half), combine), pairwise(items.slice(half), combine));
+}
+
+/** Reducers are keys of the kernel cache, so each is made once. */
+function remembered<Keys extends unknown[]>(make: (...keys: Keys) => Reducer): (...keys: Keys) => Reducer {
+  const made = new Map<string, Reducer>();
+  return (...keys) => {
+    const name = keys.join();
+    if (!made.has(name)) made.set(name, make(...keys));
+    return made.get(name) as Reducer;
+  };
+}
+
+function foldByCombining(combine: Reducer["combine"]): Reducer["fold"] {
+  return (state, elements) => {
+    const lifted = elements.map((element) => element.map((term, part) => term.to(state[part].type)));
+    return combine(state, pairwise(lifted, combine));
+  };
+}
+
+function simple(dtype: DType, identity: Literal, operate: (a: Term, b: Term) => Term): Reducer {
+  const combine: Reducer["combine"] = ([a], [b]) => [operate(a, b)];
+  return { dtype, state: [dtype], identity: [identity], fold: foldByCombining(combine), combine, finish: ([a]) => a };
+}
+
+const mergers = new WeakMap<Reducer, Reducer>();
+
+/** The reducer whose elements are another's partial states. */
+export function merging(reducer: Reducer): Reducer {
+  if (!mergers.has(reducer)) {
+    const merger = { ...reducer, fold: foldByCombining(reducer.combine) };
+    mergers.set(reducer, merger).set(merger, merger);
+  }
+  return mergers.get(reducer) as Reducer;
+}
+
+export const addTerms = (a: Term, b: Term): Term => (a.type === "bool" ? a.or(b) : a.add(b));
+export const multiplyTerms = (a: Term, b: Term): Term => (a.type === "bool" ? a.and(b) : a.mul(b));
+
+/** The lesser or greater of two, and NaN if either is. */
+export function extremeOf(which: "min" | "max", a: Term, b: Term): Term {
+  if (a.type === "bool") return which === "min" ? a.and(b) : a.or(b);
+  return isFloat(a.type) ? math.isNan(a).select(a, a[which](b)) : a[which](b);
+}
+
+/** Adds to a total, and adds what the addition rounded off to the error beside it (Knuth's two-sum). */
+function addCompensated([total, error]: State, addend: Term): State {
+  const sum = total.add(addend);
+  const taken = sum.sub(total);
+  return [sum, error.add(total.sub(sum.sub(taken)).add(addend.sub(taken)))];
+}
+
+// Once the total is infinite, its error is NaN.
+const compensatedValue = ([total, error]: State): Term => math.isFinite(total).select(total.add(error), total);
+
+export const sum = remembered((dtype: DType): Reducer => {
+  if (!isFloat(dtype)) return simple(dtype, 0, addTerms);
+  return {
+    dtype,
+    state: [dtype, dtype],
+    identity: [0, 0],
+    fold(state, elements) {
+      const values = elements.map(([value]) => value.to(dtype));
+      return addCompensated(state, pairwise(values, addTerms));
+    },
+    combine: (a, b) => addCompensated([a[0], a[1].add(b[1])], b[0]),
+    finish: compensatedValue,
+  };
+});
+
+export const mean = remembered(
+  (dtype: DType): Reducer => ({ ...sum(dtype), finish: (state, divisor) => compensatedValue(state).div(divisor()) }),
+);
+
+export const product = remembered((dtype: DType) => simple(dtype, 1, multiplyTerms));
+
+function worstOf(which: "min" | "max", dtype: DType): Literal {
+  if (dtype === "bool") return which === "min";
+  if (isFloat(dtype)) return which === "min" ? Infinity : -Infinity;
+  return integerRange(dtype)[which === "min" ? 1 : 0];
+}
+
+export const extreme = remembered((which: "min" | "max", dtype: DType) =>
+  simple(dtype, worstOf(which, dtype), (a, b) => extremeOf(which, a, b)),
+);
+
+/** Takes a value and its position. The first NaN wins, and otherwise the first extreme. */
+export const positionOfExtreme = remembered((which: "min" | "max", given: DType, position: DType): Reducer => {
+  const dtype = given === "bool" ? "uint8" : given;
+  const combine: Reducer["combine"] = ([a, aAt], [b, bAt]) => {
+    const isEarlier = aAt.lt(bAt);
+    let wins = (which === "min" ? a.lt(b) : a.gt(b)).or(a.eq(b).and(isEarlier));
+    if (isFloat(dtype)) wins = wins.or(math.isNan(a).and(b.eq(b).or(isEarlier)));
+    return [wins.select(a, b), wins.select(aAt, bAt)];
+  };
+  return {
+    dtype: "int64",
+    state: [dtype, position],
+    identity: [worstOf(which, dtype), integerRange(position)[1]],
+    fold: foldByCombining(combine),
+    combine,
+    finish: ([, at]) => at.to("int64"),
+  };
+});
+
+/** Joins two groups' counts, means and sums of squared deviations (Chan's formula). `gap` is between their means. */
+function joinMoments([count, pivot, centre, ...squares]: State, added: Term, gap: Term, addedSquares: Term): State {
+  const total = count.add(added);
+  const shift = gap.mul(added.div(total.max(1)));
+  const between = shift.mul(count).mulAdd(gap, addedSquares);
+  return [total, pivot, centre.add(shift), ...addCompensated(squares, between)];
+}
+
+/**
+ * Variance in one pass. The state is the count, a pivot, the mean less the pivot, and the compensated sum of squared
+ * deviations. The pivot is one of the elements, so subtracting it loses nothing when the mean dwarfs the spread.
+ */
+export const variance = remembered(
+  (dtype: DType, takesRoot: boolean): Reducer => ({
+    dtype,
+    state: Array(5).fill(dtype),
+    identity: Array(5).fill(0),
+    fold([count, oldPivot, centre, ...squares], elements) {
+      const values = elements.map(([value]) => value.to(dtype));
+      const pivot = count.eq(0).select(values[0], oldPivot);
+      const shifted = values.map((value) => value.sub(pivot));
+      const ownCentre = pairwise(shifted, addTerms).mul(1 / values.length);
+      const deviations = shifted.map((value) => value.sub(ownCentre));
+      const ownSquares = deviations
+        .slice(1)
+        .reduce((all, each) => each.mulAdd(each, all), deviations[0].mul(deviations[0]));
+      return joinMoments(
+        [count, pivot, centre, ...squares],
+        count.like(values.length),
+        ownCentre.sub(centre),
+        ownSquares,
+      );
+    },
+    combine([count, oldPivot, centre, squares, error], [added, otherPivot, otherCentre, otherSquares, otherError]) {
+      const pivot = count.eq(0).select(otherPivot, oldPivot);
+      const gap = added.eq(0).select(0, otherPivot.sub(pivot).add(otherCentre.sub(centre)));
+      return joinMoments([count, pivot, centre, squares, error.add(otherError)], added, gap, otherSquares);
+    },
+    finish([, , , ...squares], divisor) {
+      const value = compensatedValue(squares).div(divisor());
+      return takesRoot ? value.sqrt() : value;
+    },
+  }),
+);

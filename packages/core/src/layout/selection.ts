@@ -1,0 +1,20 @@
+import { type Layout, pickAxes } from "./layout.ts";
+import { axesOf, type Shape } from "./shape.ts";
+
+/** Where index arrays act: they replace some axes of an array by their own common shape. */
+export interface Selection {
+  /** The indexed axes, in order. */
+  readonly axes: readonly number[];
+  readonly indexShape: Shape;
+  /** Where the index arrays' axes go among the others. */
+  readonly position: number;
+}
+
+/** The selection's layout if every index were zero, and what a step of each index adds to it. */
+export function selectFrom(layout: Layout, { axes, indexShape, position }: Selection): [Layout, number[]] {
+  const others = axesOf(layout.shape).filter((axis) => !axes.includes(axis));
+  const rest = pickAxes(layout, others);
+  const shape = rest.shape.toSpliced(position, 0, ...indexShape);
+  const strides = rest.strides.toSpliced(position, 0, ...indexShape.map(() => 0));
+  return [{ shape, strides, offset: layout.offset }, axes.map((axis) => layout.strides[axis])];
+}

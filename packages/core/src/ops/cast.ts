@@ -1,0 +1,42 @@
+import { bitsOf, integerRange, isFloat, isInteger, math, type Term } from "@lanewise/compiler";
+import type { Device } from "../device/device.ts";
+import { checkDType, type DType, integerBounds, SAFE_CASTS } from "../dtypes.ts";
+import { newValue, nodeOf, pending } from "../graph/build.ts";
+import { type ElementwiseWork, elementwise, type Node, type Pending } from "../graph/nodes.ts";
+import type { Value } from "../graph/value.ts";
+import type { Shape } from "../layout/shape.ts";
+import { checkFlag, checkOptions } from "./options.ts";
+
+/** Truncates, gives 0 for NaN, and stops at the ends of the range. */
+function saturate(x: Term, dtype: DType): Term {
+  const [least, limit] = integerBounds(dtype);
+  const inRange = x.gt(least).select(x, math.isNan(x).select(0, x.like(least)));
+  return x.ge(limit).select(integerRange(dtype)[1], inRange.to(dtype));
+}
+
+function convert(x: Term, dtype: DType): Term {
+  if (!isFloat(x.type) || !isInteger(dtype)) return x.to(dtype);
+  // NumPy leaves this undefined. Narrow types wrap, as they do there on common machines: -1.0 becomes 255 in uint8.
+  return saturate(x, bitsOf(dtype) < 32 ? "int32" : dtype === "uint32" ? "int64" : dtype).to(dtype);
+}
+
+const CASTS = Object.fromEntries(
+  SAFE_CASTS.bool.map((dtype) => [dtype, elementwise({ inputs: [], dtype, cost: 1, lower: (x) => convert(x, dtype) })]),
+) as Record<DType, ElementwiseWork>;
+
+/** A node of its own with another's elements, converted and broadcast. */
+export function castNode(device: Device, node: Node, dtype: DType, shape: Shape = node.shape): Pending {
+  return pending(device, CASTS[dtype], dtype, shape, [node]);
+}
+
+/** A row-major array of its own. */
+export const copy = (x: Value, dtype = x.dtype): Value => newValue(x.device, castNode(x.device, nodeOf(x), dtype));
+
+/** The array itself if it has the dtype already. */
+export const cast = (x: Value, dtype: DType): Value => (x.dtype === dtype ? x : copy(x, dtype));
+
+export function astype(x: Value, given: unknown, options?: unknown): Value {
+  const dtype = x.device.require("astype", checkDType("astype", given));
+  const copies = checkFlag("astype", "copy", checkOptions("astype", options, ["copy"]).copy, true);
+  return copies ? copy(x, dtype) : cast(x, dtype);
+}

@@ -1,0 +1,182 @@
+import { isFloat, isInteger, type Literal } from "@lanewise/compiler";
+import type { Device } from "../device/device.ts";
+import { defaultDevice, resolveDevice } from "../device/registry.ts";
+import { bytesOf, checkDType, DTYPE_OF_WEAK, type DType, toElement, weakKindOf } from "../dtypes.ts";
+import { DTypeError, ShapeError, show } from "../errors.ts";
+import { newValue } from "../graph/build.ts";
+import { Constant, Ramp } from "../graph/nodes.ts";
+import { Value } from "../graph/value.ts";
+import { bytesIn, dtypeOfTypedArray, HostList, isTypedArray, type TypedArray, upload } from "../io/from-host.ts";
+import { fromNdarray, isNdarray } from "../io/scijs.ts";
+import { download, itemOf } from "../io/to-host.ts";
+import { type Layout, rowMajor } from "../layout/layout.ts";
+import { checkShape, type Shape } from "../layout/shape.ts";
+import { cast, castNode, copy } from "./cast.ts";
+import { add, divide, equal, floor, multiply, notEqual } from "./elementwise.ts";
+import { isLiteral } from "./operand.ts";
+import { checkFlag, checkOptions, isPlainObject } from "./options.ts";
+import { where } from "./select.ts";
+import { broadcastTo, withShape } from "./views.ts";
+
+/** Where a new array goes, and its dtype if one was asked for. */
+interface Placement {
+  readonly device: Device;
+  readonly dtype: DType | undefined;
+}
+
+const PLACEMENT = ["dtype", "device", "like"] as const;
+
+function placementOf(
+  operation: string,
+  options: { dtype?: unknown; device?: unknown; like?: unknown },
+  home?: Device,
+): Placement {
+  const { like } = options;
+  if (like !== undefined && !(like instanceof Value))
+    throw new TypeError(`${operation}: like must be an array, not ${show(like)}.`);
+  const device =
+    options.device === undefined ? (like?.device ?? home ?? defaultDevice()) : resolveDevice(operation, options.device);
+  const dtype = options.dtype === undefined ? like?.dtype : checkDType(operation, options.dtype);
+  return { device, dtype: dtype && device.require(operation, dtype) };
+}
+
+/** A plain number, or the one in a 0-d array. */
+function literalArgument(operation: string, name: string, given: unknown): Literal {
+  if (given instanceof Value && given.shape.length === 0) return itemOf(operation, given, true);
+  if (isLiteral(given)) return given;
+  throw new TypeError(
+    `${operation}: ${name} must be a number, not ${given instanceof Value ? `an array of shape ${show(given.shape)}` : show(given)}.`,
+  );
+}
+
+/** A copy on another device. */
+export function transfer(x: Value, device: Device, operation = "to"): Value {
+  return upload(device, device.require(operation, x.dtype), x.shape, download(x));
+}
+
+function fromElements(operation: string, data: unknown, { device, dtype }: Placement): Value {
+  if (data instanceof Value) {
+    const converted = copy(data, data.device.narrow(dtype ?? data.dtype));
+    return data.device === device ? converted : cast(transfer(converted, device, operation), dtype ?? data.dtype);
+  }
+  if (isTypedArray(data)) {
+    // Rounding first halves the transfer, and suits a device without float64.
+    const elements = dtype === "float32" && data instanceof Float64Array ? new Float32Array(data) : data;
+    const own = device.require(operation, dtypeOfTypedArray(elements) as DType);
+    return cast(upload(device, own, [elements.length], elements), dtype ?? own);
+  }
+  const list = new HostList(operation, data);
+  return list.upload(device, dtype ?? device.narrow(list.rowDType ?? DTYPE_OF_WEAK[list.kind]));
+}
+
+/** Always copies. `home` is the device unless the options or the data name one. */
+export function array(operation: string, data: unknown, given: unknown, home?: Device): Value {
+  const options = checkOptions(operation, given, ["shape", ...PLACEMENT]);
+  const placement = placementOf(operation, options, home ?? (data instanceof Value ? data.device : undefined));
+  const [elements, layout] = isNdarray(data) ? fromNdarray(operation, data) : [data];
+  const flat = fromElements(operation, elements, placement);
+  const x = layout ? copy(flat.view(layout)) : flat;
+  return options.shape === undefined ? x : withShape(x, checkShape(operation, options.shape, x.size));
+}
+
+export function fromBuffer(data: unknown, givenDType: unknown, given: unknown): Value {
+  const options = checkOptions("fromBuffer", given, ["shape", "device"]);
+  const dtype = checkDType("fromBuffer", givenDType);
+  const { device } = placementOf("fromBuffer", { dtype, device: options.device });
+  const isBuffer = /^\[object (Shared)?ArrayBuffer]$/.test(Object.prototype.toString.call(data));
+  if (!isBuffer && !ArrayBuffer.isView(data))
+    throw new TypeError(`fromBuffer: ${show(data)} is not an ArrayBuffer or a view of one.`);
+  const bytes = isBuffer ? new Uint8Array(data as ArrayBuffer) : bytesIn(data as TypedArray);
+  const size = bytes.length / bytesOf(dtype);
+  if (!Number.isInteger(size)) {
+    throw new ShapeError(`fromBuffer: ${bytes.length} bytes are not a whole number of ${dtype} elements.`);
+  }
+  const shape = checkShape("fromBuffer", options.shape ?? [size], size);
+  // Any non-zero byte is true, but a bool is stored as 0 or 1.
+  return dtype === "bool" ? notEqual.of(upload(device, "uint8", shape, bytes), 0) : upload(device, dtype, shape, bytes);
+}
+
+export function filled(device: Device, dtype: DType, shape: Shape, element: Literal): Value {
+  return newValue(device, castNode(device, new Constant(dtype, element), dtype, shape));
+}
+
+export function full(operation: string, givenShape: unknown, value: unknown, given: unknown, like?: Value): Value {
+  const options = { like, ...checkOptions(operation, given, PLACEMENT) };
+  const shape = checkShape(operation, givenShape);
+  if (!isLiteral(value)) return copy(broadcastTo(array(operation, value, options), shape));
+  const { device, dtype = device.narrow(DTYPE_OF_WEAK[weakKindOf(value)]) } = placementOf(operation, options);
+  return filled(device, dtype, shape, toElement(operation, value, dtype));
+}
+
+function ramp(device: Device, dtype: DType, layout: Layout): Value {
+  return newValue(device, castNode(device, new Ramp(dtype, layout), dtype));
+}
+
+/** Splits off the options, which may follow fewer positional arguments than there can be. */
+function splitOptions(args: readonly unknown[], most: number): [unknown[], unknown] {
+  const count = Math.min(isPlainObject(args.at(-1)) ? args.length - 1 : args.length, most);
+  return [args.slice(0, count), args[count]];
+}
+
+export function arange(args: readonly unknown[]): Value {
+  const [positional, options] = splitOptions(args, 3);
+  const bounds =
+    positional[1] == null ? [0, positional[0], positional[2] ?? 1] : [positional[0], positional[1], positional[2] ?? 1];
+  const [start, stop, step] = bounds.map((bound, at) =>
+    literalArgument("arange", ["start", "stop", "step"][at], bound),
+  );
+  if (Number(step) === 0 || ![start, stop, step].every((bound) => Number.isFinite(Number(bound)))) {
+    throw new RangeError(`arange: it needs finite bounds and a step other than 0, not ${start} to ${stop} by ${step}.`);
+  }
+  const areWhole = [start, stop, step].every((bound) => weakKindOf(bound) !== "fraction");
+  const placement = placementOf("arange", checkOptions("arange", options, PLACEMENT));
+  const { device, dtype = areWhole ? "int64" : device.narrow("float64") } = placement;
+  if (dtype === "bool") throw new DTypeError("arange: it cannot count in bool. Use an integer or a float dtype.");
+
+  const distance = areWhole ? Number(BigInt(stop) - BigInt(start)) : Number(stop) - Number(start);
+  const layout = rowMajor(checkShape("arange", Math.max(0, Math.ceil(distance / Number(step)))));
+  const [count] = layout.shape;
+  if (count > 0 && isInteger(dtype)) {
+    const last = areWhole
+      ? BigInt(start) + BigInt(count - 1) * BigInt(step)
+      : Number(start) + (count - 1) * Number(step);
+    for (const end of [start, last]) toElement("arange", end, dtype);
+  }
+  if (Number(start) === 0 && Number(step) === 1) return ramp(device, dtype, layout);
+  if (!areWhole || isFloat(dtype)) {
+    return cast(add.of(multiply.of(ramp(device, device.narrow("float64"), layout), step), start), dtype);
+  }
+  // Wrapping arithmetic is exact, since every result fits.
+  const [from, by] = [start, step].map((bound) => BigInt.asIntN(64, BigInt(bound)));
+  return cast(add.of(multiply.of(ramp(device, "int64", layout), by), from), dtype);
+}
+
+export function linspace(givenStart: unknown, givenStop: unknown, num: unknown, given: unknown): Value {
+  const options = checkOptions("linspace", given, [...PLACEMENT, "endpoint"]);
+  const { device, dtype = device.narrow("float64") } = placementOf("linspace", options);
+  const [start, stop] = [
+    literalArgument("linspace", "start", givenStart),
+    literalArgument("linspace", "stop", givenStop),
+  ].map(Number);
+  const layout = rowMajor(checkShape("linspace", [num]));
+  const hasEnd = checkFlag("linspace", "endpoint", options.endpoint, true);
+  const steps = layout.shape[0] - (hasEnd ? 1 : 0);
+  const position = (): Value => ramp(device, device.narrow("float64"), layout);
+  const step = (stop - start) / Math.max(steps, 1);
+  // A step too small to represent would collapse the range.
+  const covered =
+    step === 0 ? multiply.of(divide.of(position(), Math.max(steps, 1)), stop - start) : multiply.of(position(), step);
+  const spaced = add.of(covered, start);
+  const exact = hasEnd && steps > 0 ? where.of(equal.of(ramp(device, "int64", layout), steps), stop, spaced) : spaced;
+  return cast(isInteger(dtype) ? floor.of(exact) : exact, dtype);
+}
+
+export function eye(args: readonly unknown[]): Value {
+  const [[rows, columns], given] = splitOptions(args, 2);
+  const options = checkOptions("eye", given, [...PLACEMENT, "k"]);
+  const { device, dtype = device.narrow("float64") } = placementOf("eye", options);
+  const shape = checkShape("eye", [rows, columns ?? rows]);
+  const diagonal = options.k ?? 0;
+  if (!Number.isSafeInteger(diagonal)) throw new TypeError(`eye: k must be a whole number, not ${show(diagonal)}.`);
+  return cast(equal.of(ramp(device, "int64", { shape, strides: [-1, 1], offset: 0 }), diagonal), dtype);
+}

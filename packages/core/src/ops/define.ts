@@ -1,0 +1,100 @@
+import { isSigned, type Term } from "@lanewise/compiler";
+import type { Device } from "../device/device.ts";
+import type { DType } from "../dtypes.ts";
+import { DTypeError } from "../errors.ts";
+import { newValue, pending } from "../graph/build.ts";
+import { type ElementwiseWork, elementwise, type Node } from "../graph/nodes.ts";
+import { Value } from "../graph/value.ts";
+import { broadcastShapes } from "../layout/shape.ts";
+import { commonDType, deviceOf, nodeFor, type Operand, operandOf } from "./operand.ts";
+import { computesIn, resultOf, type TypeRule } from "./type-rules.ts";
+
+interface Declaration<Rule extends TypeRule> {
+  readonly rule: Rule;
+  /** Writes the IR for one element. The operands have the dtype that the rule computes in. */
+  readonly lower: (...operands: Term[]) => Term;
+  /** Roughly how many instructions it takes, if more than one. */
+  readonly cost?: number;
+  /** The first operand is a condition, which takes no part in promotion. */
+  readonly hasCondition?: boolean;
+  /** Sees the operands first. It may refuse them, or name a cheaper function of the first alone. */
+  readonly inspect?: (operands: readonly Operand[], dtype: DType) => ElementwiseFunction | undefined;
+}
+
+/** An entry in the table of elementwise functions. */
+export class ElementwiseFunction<Arity extends number = number, Rule extends TypeRule = TypeRule> {
+  readonly name: string;
+  readonly arity: Arity;
+  readonly declaration: Declaration<Rule>;
+  private readonly works = new Map<string, ElementwiseWork>();
+
+  constructor(name: string, arity: Arity, declaration: Declaration<Rule>) {
+    this.name = name;
+    this.arity = arity;
+    this.declaration = declaration;
+  }
+
+  /** Applies the function to arrays and plain data, with broadcasting. */
+  of(...args: unknown[]): Value {
+    const { name } = this;
+    if (args.length !== this.arity)
+      throw new TypeError(`${name}: it takes ${this.arity} operands, not ${args.length}.`);
+    const device = deviceOf(name, args);
+    const operands = args as Operand[];
+    for (let at = 0; at < args.length; at++) operands[at] = operandOf(name, device, args[at]);
+    const shape = broadcastShapes(name, operands);
+    const work = this.workFor(device, operands);
+    const nodes = new Array<Node>(work.inputs.length);
+    for (let at = 0; at < nodes.length; at++) nodes[at] = nodeFor(name, device, operands[at], work.inputs[at]);
+    return newValue(device, pending(device, work, work.dtype, shape, nodes));
+  }
+
+  /** The function at these operands' dtypes. It takes as many of the operands as it has inputs. */
+  workFor(device: Device, operands: readonly Operand[]): ElementwiseWork {
+    const { rule, hasCondition, inspect } = this.declaration;
+    const common = commonDType(device, operands, hasCondition ? 1 : 0);
+    const computed = computesIn(rule, common);
+    if (!computed) throw new DTypeError(`${this.name}: it is not defined for ${common}. Convert with astype() first.`);
+    const dtype = device.narrow(computed);
+    if (rule === "predicate" && mixesSigns(operands)) return this.mixedComparison(operands as Value[]);
+    return (inspect?.(operands, dtype) ?? this).workIn(dtype);
+  }
+
+  private workIn(dtype: DType): ElementwiseWork {
+    let work = this.works.get(dtype);
+    if (!work) {
+      const { rule, lower, cost = 1, hasCondition } = this.declaration;
+      const inputs = Array.from({ length: this.arity }, (_, at) => (hasCondition && at === 0 ? "bool" : dtype));
+      work = elementwise({ inputs, dtype: resultOf(rule, dtype), cost, lower });
+      this.works.set(dtype, work);
+    }
+    return work;
+  }
+
+  /** No dtype holds both `uint64` and a signed integer, but they compare exactly all the same. */
+  private mixedComparison([first]: Value[]): ElementwiseWork {
+    const inputs: DType[] = first.dtype === "uint64" ? ["uint64", "int64"] : ["int64", "uint64"];
+    const lower = (...terms: Term[]): Term => {
+      const isNegative = terms[inputs.indexOf("int64")].lt(0);
+      const ordered = terms.map((term) => isNegative.select(term.type === "int64" ? 0 : 1, term.to("uint64")));
+      return this.declaration.lower(...ordered);
+    };
+    const key = inputs.join();
+    if (!this.works.has(key)) this.works.set(key, elementwise({ inputs, dtype: "bool", cost: 4, lower }));
+    return this.works.get(key) as ElementwiseWork;
+  }
+}
+
+function mixesSigns([a, b]: readonly Operand[]): boolean {
+  if (!(a instanceof Value && b instanceof Value)) return false;
+  return (a.dtype === "uint64" && isSigned(b.dtype)) || (b.dtype === "uint64" && isSigned(a.dtype));
+}
+
+const declarer =
+  <Arity extends number>(arity: Arity) =>
+  <const Rule extends TypeRule>(name: string, declaration: Declaration<Rule>): ElementwiseFunction<Arity, Rule> =>
+    new ElementwiseFunction(name, arity, declaration);
+
+export const unary = declarer(1);
+export const binary = declarer(2);
+export const ternary = declarer(3);

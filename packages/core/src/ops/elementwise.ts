@@ -1,0 +1,197 @@
+import { isFloat, isInteger, isSigned, math, type Term } from "@lanewise/compiler";
+import { HostList } from "../io/from-host.ts";
+import { addTerms, extremeOf, multiplyTerms } from "../kernels/reducers.ts";
+import { binary, unary } from "./define.ts";
+import { Scalar } from "./operand.ts";
+
+// Each entry here becomes a function of the package and a method of arrays.
+
+type Lower = (...operands: Term[]) => Term;
+
+const byKind =
+  (ofFloats: Lower, ofIntegers: Lower): Lower =>
+  (...operands) =>
+    (isFloat(operands[0].type) ? ofFloats : ofIntegers)(...operands);
+
+const itself: Lower = (x) => x;
+const never: Lower = (x) => x.builder.constant("bool", false);
+const ordered = (x: Term): Term => (x.type === "bool" ? x.to("uint8") : x);
+const transcendental = (lower: Lower, cost = 30) => ({ rule: "floating", lower, cost }) as const;
+
+/** The sum. For bools, or. */
+export const add = binary("add", { rule: "any", lower: addTerms });
+/** The difference. */
+export const subtract = binary("subtract", { rule: "numeric", lower: (a, b) => a.sub(b) });
+/** The elementwise product. For the matrix product, see `mul` and `matmul`. */
+export const multiply = binary("multiply", { rule: "any", lower: multiplyTerms });
+/** True division: integers give floats. */
+export const divide = binary("divide", { rule: "quotient", lower: (a, b) => a.div(b), cost: 4 });
+/** The quotient rounded down. An integer over zero gives 0. */
+export const floorDivide = binary("floorDivide", {
+  rule: "arithmetic",
+  lower: byKind(math.floorDivide, (a, b) => math.floorDivMod(a, b)[0]),
+  cost: 40,
+});
+/** The remainder of `floorDivide`, which has the divisor's sign, unlike JavaScript's `%`. */
+export const remainder = binary("remainder", {
+  rule: "arithmetic",
+  lower: byKind(math.remainder, (a, b) => math.floorDivMod(a, b)[1]),
+  cost: 40,
+});
+/** The square. */
+export const square = unary("square", { rule: "arithmetic", lower: (x) => x.mul(x) });
+/** The first operand to the power of the second. An integer to a negative power truncates, or is refused if that is plain. */
+export const pow = binary("pow", {
+  rule: "arithmetic",
+  lower: byKind(math.pow, math.integerPow),
+  cost: 90,
+  inspect([, exponent], dtype) {
+    const known =
+      exponent instanceof Scalar ? [Number(exponent.value)] : exponent instanceof HostList ? exponent.numbers : [];
+    if (isInteger(dtype) && known.some((value) => value < 0)) {
+      throw new RangeError(`pow: ${dtype} cannot hold a negative power. Convert the base with astype() first.`);
+    }
+    return exponent instanceof Scalar && known[0] === 2 ? square : undefined;
+  },
+});
+/** The value with the other sign. */
+export const negative = unary("negative", { rule: "numeric", lower: (x) => x.neg() });
+/** The value itself, in a new array. */
+export const positive = unary("positive", { rule: "numeric", lower: itself });
+/** The magnitude. */
+export const abs = unary("abs", {
+  rule: "any",
+  lower: byKind(
+    (x) => x.abs(),
+    (x) => (isSigned(x.type) ? x.max(x.neg()) : x),
+  ),
+});
+/** −1, 0 or 1, and NaN for NaN. */
+export const sign = unary("sign", {
+  rule: "numeric",
+  lower: (x) => x.gt(0).select(1, x.lt(0).select(-1, x.add(0))),
+  cost: 4,
+});
+/** One over the value. Integers give floats. */
+export const reciprocal = unary("reciprocal", { rule: "quotient", lower: (x) => x.like(1).div(x), cost: 4 });
+/** The greater, or NaN if either is. */
+export const maximum = binary("maximum", { rule: "any", lower: (a, b) => extremeOf("max", a, b), cost: 3 });
+/** The lesser, or NaN if either is. */
+export const minimum = binary("minimum", { rule: "any", lower: (a, b) => extremeOf("min", a, b), cost: 3 });
+
+/** The greatest whole number that is not above the value. */
+export const floor = unary("floor", { rule: "any", lower: byKind((x) => x.floor(), itself) });
+/** The least whole number that is not below the value. */
+export const ceil = unary("ceil", { rule: "any", lower: byKind((x) => x.ceil(), itself) });
+/** The whole part. */
+export const trunc = unary("trunc", { rule: "any", lower: byKind((x) => x.trunc(), itself) });
+/** The nearest whole number. Halves go to the even one, unlike in `Math.round`. */
+export const round = unary("round", { rule: "any", lower: byKind((x) => x.roundEven(), itself) });
+
+/** The square root. */
+export const sqrt = unary("sqrt", { rule: "floating", lower: (x) => x.sqrt(), cost: 4 });
+/** Length of the hypotenuse, without overflow in the squares. */
+export const hypot = binary("hypot", transcendental(math.hypot, 16));
+/** e to the power of the value. */
+export const exp = unary("exp", transcendental(math.exp, 20));
+/** `exp(x) − 1`, accurate near zero. */
+export const expm1 = unary("expm1", transcendental(math.expm1));
+/** The natural logarithm. */
+export const log = unary("log", transcendental(math.log));
+/** `log(1 + x)`, accurate near zero. */
+export const log1p = unary("log1p", transcendental(math.log1p));
+/** The logarithm to base 2. */
+export const log2 = unary("log2", transcendental(math.log2));
+/** The logarithm to base 10. */
+export const log10 = unary("log10", transcendental(math.log10));
+/** `log(exp(a) + exp(b))`, without overflow. */
+export const logaddexp = binary("logaddexp", transcendental(math.logAddExp, 70));
+/** The sine of an angle in radians. */
+export const sin = unary("sin", transcendental(math.sin));
+/** The cosine of an angle in radians. */
+export const cos = unary("cos", transcendental(math.cos));
+/** The tangent of an angle in radians. */
+export const tan = unary("tan", transcendental(math.tan));
+/** The inverse sine. */
+export const asin = unary("asin", transcendental(math.asin));
+/** The inverse cosine. */
+export const acos = unary("acos", transcendental(math.acos));
+/** The inverse tangent. */
+export const atan = unary("atan", transcendental(math.atan));
+/** The angle of the point whose y is the first operand, and whose x is the second. */
+export const atan2 = binary("atan2", transcendental(math.atan2, 40));
+/** The hyperbolic sine. */
+export const sinh = unary("sinh", transcendental(math.sinh));
+/** The hyperbolic cosine. */
+export const cosh = unary("cosh", transcendental(math.cosh));
+/** The hyperbolic tangent. */
+export const tanh = unary("tanh", transcendental(math.tanh));
+/** The inverse hyperbolic sine. */
+export const asinh = unary("asinh", transcendental(math.asinh, 40));
+/** The inverse hyperbolic cosine. */
+export const acosh = unary("acosh", transcendental(math.acosh, 40));
+/** The inverse hyperbolic tangent. */
+export const atanh = unary("atanh", transcendental(math.atanh, 40));
+
+/** The first operand's magnitude with the second's sign. */
+export const copysign = binary("copysign", { rule: "floating", lower: (a, b) => a.copySign(b) });
+/** The float next to the first operand, towards the second. */
+export const nextafter = binary("nextafter", transcendental(math.nextAfter, 15));
+/** Whether the sign bit is set, as it is in −0. */
+export const signbit = unary("signbit", { rule: "predicate", lower: byKind(math.signBit, (x) => ordered(x).lt(0)) });
+/** Whether the value is NaN. */
+export const isnan = unary("isnan", { rule: "predicate", lower: byKind(math.isNan, never) });
+/** Whether the value is infinite. */
+export const isinf = unary("isinf", { rule: "predicate", lower: byKind(math.isInfinite, never) });
+/** Whether the value is neither infinite nor NaN. */
+export const isfinite = unary("isfinite", { rule: "predicate", lower: byKind(math.isFinite, (x) => never(x).not()) });
+
+/** The real part. */
+export const real = unary("real", { rule: "any", lower: itself });
+/** The imaginary part, which is zero for a real dtype. */
+export const imag = unary("imag", { rule: "any", lower: (x) => x.like(0) });
+/** The complex conjugate, which is the value itself for a real dtype. */
+export const conj = unary("conj", { rule: "arithmetic", lower: itself });
+
+/** Whether the operands are equal. */
+export const equal = binary("equal", { rule: "predicate", lower: (a, b) => a.eq(b) });
+/** Whether the operands differ. */
+export const notEqual = binary("notEqual", { rule: "predicate", lower: (a, b) => a.ne(b) });
+/** Whether the first operand is below the second. */
+export const less = binary("less", { rule: "predicate", lower: (a, b) => ordered(a).lt(ordered(b)) });
+/** Whether the first operand is at most the second. */
+export const lessEqual = binary("lessEqual", { rule: "predicate", lower: (a, b) => ordered(a).le(ordered(b)) });
+/** Whether the first operand is above the second. */
+export const greater = binary("greater", { rule: "predicate", lower: (a, b) => ordered(a).gt(ordered(b)) });
+/** Whether the first operand is at least the second. */
+export const greaterEqual = binary("greaterEqual", { rule: "predicate", lower: (a, b) => ordered(a).ge(ordered(b)) });
+
+/** Whether both operands are non-zero. */
+export const logicalAnd = binary("logicalAnd", { rule: "logical", lower: (a, b) => a.and(b) });
+/** Whether either operand is non-zero. */
+export const logicalOr = binary("logicalOr", { rule: "logical", lower: (a, b) => a.or(b) });
+/** Whether just one operand is non-zero. */
+export const logicalXor = binary("logicalXor", { rule: "logical", lower: (a, b) => a.xor(b) });
+/** Whether the value is zero. */
+export const logicalNot = unary("logicalNot", { rule: "logical", lower: (x) => x.not() });
+
+/** The bits that are set in both operands. */
+export const bitwiseAnd = binary("bitwiseAnd", { rule: "bitwise", lower: (a, b) => a.and(b) });
+/** The bits that are set in either operand. */
+export const bitwiseOr = binary("bitwiseOr", { rule: "bitwise", lower: (a, b) => a.or(b) });
+/** The bits that are set in just one operand. */
+export const bitwiseXor = binary("bitwiseXor", { rule: "bitwise", lower: (a, b) => a.xor(b) });
+/** Every bit flipped. */
+export const bitwiseInvert = unary("bitwiseInvert", { rule: "bitwise", lower: (x) => x.not() });
+/** The bits moved up. */
+export const bitwiseLeftShift = binary("bitwiseLeftShift", {
+  rule: "shift",
+  lower: (x, by) => math.shift("shl", x, by),
+  cost: 4,
+});
+/** The bits moved down, keeping the sign. */
+export const bitwiseRightShift = binary("bitwiseRightShift", {
+  rule: "shift",
+  lower: (x, by) => math.shift("shr", x, by),
+  cost: 4,
+});

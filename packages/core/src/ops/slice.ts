@@ -1,0 +1,47 @@
+import { IndexError, show } from "../errors.ts";
+
+/** A range of an axis, as Python's `start:stop:step`. Null leaves an end open. */
+export class Slice {
+  readonly start: number | null;
+  readonly stop: number | null;
+  readonly step: number;
+
+  constructor(start: unknown, stop: unknown, step: unknown) {
+    const [first, last, by] = [start, stop, step].map((bound) => {
+      if (bound == null) return null;
+      if (Number.isInteger(bound) || typeof bound === "bigint") return Number(bound);
+      throw new IndexError(`slice: the bound ${show(bound)} is not a whole number. Use null for an open end.`);
+    });
+    if (by === 0) throw new IndexError("slice: the step cannot be 0.");
+    this.start = first;
+    this.stop = last;
+    this.step = by ?? 1;
+  }
+
+  /** The first position and the count of those that it takes from an axis. */
+  within(length: number): [first: number, count: number] {
+    const { step } = this;
+    const [least, greatest] = step > 0 ? [0, length] : [-1, length - 1];
+    const place = (bound: number | null, open: number): number =>
+      bound === null ? open : Math.min(Math.max(bound < 0 ? bound + length : bound, least), greatest);
+    const first = place(this.start, step > 0 ? least : greatest);
+    const count = Math.ceil((place(this.stop, step > 0 ? greatest : least) - first) / step);
+    return count > 0 ? [first, count] : [0, 0];
+  }
+}
+
+const BOUND = /^[-+]?\d+$/;
+
+export const WHOLE_AXIS = new Slice(null, null, null);
+
+export function parseSlice(operation: string, text: string): Slice {
+  if (text === ":") return WHOLE_AXIS;
+  const parts = text.split(":", 4).map((part) => part.trim());
+  if (parts.length < 2 || parts.length > 3 || parts.some((part) => part !== "" && !BOUND.test(part))) {
+    throw new IndexError(
+      `${operation}: ${show(text)} is not a slice. Write whole numbers as "start:stop:step", one argument to an axis.`,
+    );
+  }
+  const [start, stop, step] = parts.map((part) => (part === "" ? null : Number(part)));
+  return new Slice(start, stop, step);
+}

@@ -1,0 +1,24 @@
+import { isFloat, isInteger } from "@lanewise/compiler";
+import { type DType, promote } from "../dtypes.ts";
+
+/** From the operands' common dtype to the one that an operation computes in, if it is defined for it. */
+const COMPUTES_IN = {
+  any: (dtype) => dtype,
+  /** NumPy refuses these on bools. */
+  numeric: (dtype) => (dtype === "bool" ? undefined : dtype),
+  /** Bools count as small integers. */
+  arithmetic: (dtype) => (dtype === "bool" ? "int8" : dtype),
+  bitwise: (dtype) => (isFloat(dtype) ? undefined : dtype),
+  shift: (dtype) => (isInteger(dtype) ? dtype : dtype === "bool" ? "int8" : undefined),
+  floating: (dtype) => promote(dtype, "float32"),
+  quotient: (dtype) => (isFloat(dtype) ? dtype : "float64"),
+  /** As `any`, with a bool result. */
+  predicate: (dtype) => dtype,
+  logical: () => "bool",
+} as const satisfies Record<string, (dtype: DType) => DType | undefined>;
+
+export type TypeRule = keyof typeof COMPUTES_IN;
+
+export const computesIn = (rule: TypeRule, dtype: DType): DType | undefined => COMPUTES_IN[rule](dtype);
+
+export const resultOf = (rule: TypeRule, dtype: DType): DType => (rule === "predicate" ? "bool" : dtype);

@@ -1,0 +1,78 @@
+import { ShapeError, show } from "../errors.ts";
+import type { Value } from "../graph/value.ts";
+import { broadcastLayout, pickAxes, reshapeLayout, rowMajor } from "../layout/layout.ts";
+import { axesOf, broadcastsTo, checkAxes, checkLimits, checkShape, type Shape } from "../layout/shape.ts";
+import { copy } from "./cast.ts";
+import { checkFlag, checkOptions, isPlainObject } from "./options.ts";
+
+/** The `axis` argument, given on its own or in options. */
+function axisArgument(operation: string, given: unknown): unknown {
+  return isPlainObject(given) ? checkOptions(operation, given, ["axis"]).axis : given;
+}
+
+export function transpose(x: Value, axes?: unknown, operation = "transpose"): Value {
+  const order = axes === undefined ? axesOf(x.shape).reverse() : checkAxes(operation, axes, x.shape.length);
+  if (order.length !== x.shape.length) {
+    throw new ShapeError(`${operation}: ${show(axes)} does not list every axis of an array of shape ${show(x.shape)}.`);
+  }
+  return x.view(pickAxes(x, order));
+}
+
+export function matrixTranspose(x: Value): Value {
+  const rank = x.shape.length;
+  if (rank < 2)
+    throw new ShapeError(`matrixTranspose: it needs two dimensions at least, not the shape ${show(x.shape)}.`);
+  return x.view(pickAxes(x, [...axesOf(x.shape).slice(0, -2), rank - 1, rank - 2]));
+}
+
+/** A view where strides allow it, and otherwise a copy. The shape is known to fit. */
+export function withShape(x: Value, shape: Shape): Value {
+  const layout = reshapeLayout(x, shape);
+  return layout ? x.view(layout) : copy(x).view(rowMajor(shape));
+}
+
+export function reshape(x: Value, given: unknown, options?: unknown): Value {
+  const shape = checkShape("reshape", given, x.size);
+  const copies = checkOptions("reshape", options, ["copy"]).copy ?? undefined;
+  if (copies === false && !reshapeLayout(x, shape)) {
+    throw new ShapeError(
+      `reshape: this view cannot take the shape ${show(shape)} without a copy. Leave out { copy: false }.`,
+    );
+  }
+  return withShape(checkFlag("reshape", "copy", copies) ? copy(x) : x, shape);
+}
+
+export function broadcastTo(x: Value, given: unknown): Value {
+  const shape = checkShape("broadcastTo", given);
+  if (!broadcastsTo(x.shape, shape)) {
+    throw new ShapeError(`broadcastTo: the shape ${show(x.shape)} does not broadcast to ${show(shape)}.`);
+  }
+  return x.view(broadcastLayout(x, shape));
+}
+
+export function expandDims(x: Value, given?: unknown): Value {
+  const axis = axisArgument("expandDims", given) ?? 0;
+  const added = checkAxes("expandDims", axis, x.shape.length + (Array.isArray(axis) ? axis.length : 1));
+  const shape = added.sort((a, b) => a - b).reduce((grown, at) => grown.toSpliced(at, 0, 1), x.shape);
+  return withShape(x, checkLimits("expandDims", shape));
+}
+
+export function squeeze(x: Value, given?: unknown): Value {
+  const axis = axisArgument("squeeze", given);
+  const axes = axesOf(x.shape);
+  const dropped = axis == null ? axes.filter((at) => x.shape[at] === 1) : checkAxes("squeeze", axis, axes.length);
+  if (dropped.some((at) => x.shape[at] !== 1)) {
+    throw new ShapeError(`squeeze: the axis ${show(axis)} of the shape ${show(x.shape)} does not have length 1.`);
+  }
+  const kept = axes.filter((at) => !dropped.includes(at));
+  return x.view(pickAxes(x, kept));
+}
+
+export function flip(x: Value, given?: unknown): Value {
+  const axes = checkAxes("flip", axisArgument("flip", given) ?? axesOf(x.shape), x.shape.length);
+  return x.view({
+    shape: x.shape,
+    strides: x.strides.map((stride, axis) => (axes.includes(axis) ? 0 - stride : stride)),
+    offset: axes.reduce((offset, axis) => offset + Math.max(x.shape[axis] - 1, 0) * x.strides[axis], x.offset),
+  });
+}

@@ -1,0 +1,58 @@
+import type { ProductSize } from "../device/driver.ts";
+import type { Runtime } from "../device/runtime.ts";
+import type { Fusion } from "../kernels/fusion.ts";
+import type { Nest } from "../kernels/nest.ts";
+import type { Program } from "../kernels/program.ts";
+import type { Reducer } from "../kernels/reducers.ts";
+import type { Buffer } from "../memory/buffer.ts";
+
+/** One pass of a reduction. Both nests have one access more than the fusion: the output's. */
+export interface ReductionPass {
+  readonly fusion: Fusion;
+  readonly program: Program;
+  readonly reducer: Reducer;
+  readonly divisor: number;
+  readonly kept: Nest;
+  readonly reduced: Nest;
+  readonly outputCount: number;
+  /** How many elements go into each output. */
+  readonly count: number;
+  /** Whether the largest input's neighbouring elements go into the same output. */
+  readonly runsAlongReduced: boolean;
+  /**
+   * Gives the buffers to write, once the schedule has split each output's elements into `parts`. For one part that is
+   * the result. For more it is a buffer for each piece of the state, to hold the parts' outputs one after another.
+   */
+  outputsFor(parts: number): readonly Buffer[];
+}
+
+export interface Factor {
+  readonly buffer: Buffer;
+  readonly offset: number;
+  readonly rowStride: number;
+  readonly columnStride: number;
+}
+
+/** Products into a row-major `output`: for each part of the inner dimension in turn, all batches. */
+export interface ProductJob extends ProductSize {
+  readonly a: Factor;
+  readonly b: Factor;
+  /** Its accesses are those of `a` and `b`. */
+  readonly batch: Nest;
+  readonly partLength: number;
+  readonly parts: number;
+  readonly output: Buffer;
+}
+
+/** How a family of devices runs each kind of work. There is one for CPUs and one for all GPUs. No work is empty. */
+export interface Schedules {
+  /** Runs a program that stores its results, for each element, in any order. */
+  map(runtime: Runtime, fusion: Fusion): void;
+  /** As `map`, in row-major order. A device with no use for a single thread leaves it out. */
+  mapInOrder?(runtime: Runtime, fusion: Fusion): void;
+  /** The order of combining depends on the pass alone, so that results repeat bit for bit. */
+  reduce(runtime: Runtime, pass: ReductionPass): void;
+  product(runtime: Runtime, job: ProductJob): void;
+  /** Products with fewer elements than this in each result matrix do better as reductions. */
+  readonly smallestProduct: number;
+}
