@@ -1,0 +1,41 @@
+import { findLlvm, HostCompiler, LLVM_ADVICE } from "@lanewise/compiler";
+import { type Backend, configuredLibrary, type DeviceOffer } from "@lanewise/core";
+import { processorName } from "./host.ts";
+import { NativeDriver } from "./native-driver.ts";
+import { cpuSchedules } from "./schedules/index.ts";
+import { ScriptDriver } from "./script-driver.ts";
+
+export { reportCblas } from "./cblas.ts";
+export { threadCount } from "./host.ts";
+
+const openScript: DeviceOffer["open"] = () => ({
+  driver: new ScriptDriver(),
+  schedules: cpuSchedules({ vectorBytes: 1, vectorRegisters: 16 }),
+});
+
+const openNative: DeviceOffer["open"] = () => {
+  const llvm = configuredLibrary(findLlvm);
+  if (llvm) {
+    const compiler = new HostCompiler(llvm);
+    return { driver: new NativeDriver(compiler), schedules: cpuSchedules(compiler) };
+  }
+  process.emitWarning(
+    `Without libLLVM, the CPU runs plain JavaScript on one thread. ${LLVM_ADVICE}`,
+    "LanewiseWarning",
+  );
+  return openScript();
+};
+
+/** SIMD code on every core. */
+export const cpuBackend: Backend = {
+  kind: "cpu",
+  mayBeDefault: true,
+  discover: () => [{ name: processorName(), open: openNative }],
+};
+
+/** The same kernels as plain JavaScript: a second opinion that needs no LLVM. */
+export const referenceBackend: Backend = {
+  kind: "reference",
+  mayBeDefault: false,
+  discover: () => [{ name: "JavaScript", open: openScript }],
+};

@@ -1,0 +1,76 @@
+import type { HostCode, HostCompiler, Kernel, Literal } from "@lanewise/compiler";
+import { type Blas, type Driver, type Encoding, encodingsOf, type ProductSize } from "@lanewise/core";
+import { addon } from "@lanewise/native";
+import { Cblas, findCblas } from "./cblas.ts";
+import { hostCapabilities, threadCount } from "./host.ts";
+import { Queue } from "./queue.ts";
+
+/** With a shorter side, or less work, the library's packing costs more than its kernel saves. */
+const SHORTEST_BLAS_SIDE = 33;
+const LEAST_BLAS_WORK = 2 ** 18;
+
+interface Code extends HostCode {
+  readonly encodings: readonly Encoding[];
+}
+
+/** Runs machine code from LLVM on a pool of threads. Memory is an address. */
+export class NativeDriver implements Driver<number, Code> {
+  readonly capabilities = hostCapabilities();
+  readonly teardown = { stopQueue: () => this.native.stop() };
+  private readonly native = addon();
+  private readonly queue = new Queue(threadCount());
+  private readonly compiler: HostCompiler;
+  private blas: Cblas | null | undefined;
+
+  constructor(compiler: HostCompiler) {
+    this.compiler = compiler;
+  }
+
+  allocate(bytes: number): number | undefined {
+    return this.native.allocate(bytes) || undefined;
+  }
+
+  free(address: number): void {
+    this.native.release(address);
+  }
+
+  upload(address: number, data: Uint8Array): void {
+    this.native.copy(address, this.native.addressOf(data), data.length);
+    this.native.drain(data);
+  }
+
+  download(address: number, byteOffset: number, data: Uint8Array): void {
+    this.native.copy(this.native.addressOf(data), address + byteOffset, data.length);
+    this.native.drain(data);
+  }
+
+  async downloadAsync(address: number, data: Uint8Array): Promise<void> {
+    this.native.copy(this.native.addressOf(data), address, data.length);
+    await this.queue.finished(data);
+  }
+
+  load(kernel: Kernel): Code {
+    return { ...this.compiler.load(kernel), encodings: encodingsOf(kernel) };
+  }
+
+  unload(code: Code): void {
+    code.unload();
+  }
+
+  launch({ address, encodings }: Code, args: readonly Literal[], groups: number, work: number): void {
+    this.queue.submit(address, encodings, args, groups, work);
+  }
+
+  blasFor({ m, n, k }: ProductSize): Blas<number> | undefined {
+    if (Math.min(m, n) < SHORTEST_BLAS_SIDE || m * n * k < LEAST_BLAS_WORK) return undefined;
+    if (this.blas === undefined) {
+      const library = findCblas();
+      this.blas = library && new Cblas(library, this.compiler, this.queue);
+    }
+    return this.blas ?? undefined;
+  }
+
+  synchronize(): void {
+    this.native.drain();
+  }
+}

@@ -1,0 +1,177 @@
+import type { Term } from "@lanewise/compiler";
+import {
+  bytesOf,
+  ceilDivide,
+  type Fusion,
+  findTransposition,
+  firstOffsets,
+  formOf,
+  innerExtent,
+  isAligned,
+  KernelTemplate,
+  Loops,
+  type MemoryStep,
+  memoryOf,
+  moveLoop,
+  type Nest,
+  type NestForm,
+  nestFollowing,
+  type Program,
+  type Runtime,
+  sizeOf,
+  writeElement,
+} from "@lanewise/core";
+import { type CpuGeometry, vectorLoop, vectorsFor, widthFor } from "./vectors.ts";
+
+/** A task does about this many operations: enough to hide the cost of claiming it. */
+const TASK_WORK = 2 ** 17;
+/** Tasks begin at multiples of this, so that they share no cache line and their vectors stay aligned. */
+const TASK_UNIT = 256;
+/** An output this large would only push its inputs out of the cache. */
+const STREAMING_BYTES = 16 * 2 ** 20;
+
+const TILE_ROWS = 64;
+const TILE_COLUMNS = 64;
+/** Not a power of two, so that a tile's columns do not compete for the same cache sets. */
+const PITCH = TILE_ROWS + 16;
+const MOST_STAGED = 4;
+/** How long a stretch of a long axis is taken at a time, when the axes inside it are short. */
+const STRIP = 512;
+
+interface Context {
+  readonly fusion: Fusion;
+  readonly nest: Nest;
+  /** Elements in a flat task. Rows and columns in a tile. */
+  readonly length: number;
+  readonly columns: number;
+}
+
+interface Variant {
+  readonly program: Program;
+  readonly form: NestForm;
+  readonly width: number;
+  readonly streams: boolean;
+}
+
+const hintsFor = (streams: boolean) => (step: MemoryStep) =>
+  streams && step.kind === "store" ? { aligned: true, streaming: true } : {};
+
+/** Each task takes a range of elements in the order of the loops. */
+const flat = new KernelTemplate<Variant, Context>("map", (source, { program, form, width, streams }) => {
+  const { builder } = source;
+  const loops = new Loops(source, "loop", form, ({ nest }) => nest);
+  const length = source.index("length", (context) => context.length);
+  const first = builder.position("group").mul(length);
+  loops.walk(
+    firstOffsets(source, loops.accessCount),
+    first,
+    first.add(length).min(loops.size()),
+    ({ offsets, begin, end }) =>
+      vectorLoop(builder, vectorsFor(program, width), [begin, end], (position, isWhole) =>
+        writeElement(source, program, loops.advance(offsets, loops.inner, position), {
+          hints: hintsFor(streams && isWhole),
+        }),
+      ),
+  );
+});
+
+/** Each task takes some columns of some rows. It first copies the `staged` loads, along their own rows, into the cache. */
+const tiled = new KernelTemplate<Variant & { readonly staged: readonly number[] }, Context>(
+  "tiled",
+  (source, variant) => {
+    const { program, width, streams } = variant;
+    const { builder } = source;
+    const loops = new Loops(source, "loop", variant.form, ({ nest }) => nest);
+    const [rowLoop, columnLoop] = [loops.inner - 1, loops.inner];
+    const [height, breadth] = [
+      source.index("rows", ({ length }) => length),
+      source.index("columns", ({ columns }) => columns),
+    ];
+    const across = ceilDivide(loops.extent(columnLoop), breadth);
+    const task = builder.position("group");
+    const [top, left] = [task.div(across).mul(height), task.rem(across).mul(breadth)];
+    const columns = [left, left.add(breadth).min(loops.extent(columnLoop))] as const;
+    const staged = program.direct.filter(({ access }) => variant.staged.includes(access));
+    const tiles = new Map(
+      staged.map(({ access, dtype }) => [access, builder.scratch("private", dtype, TILE_COLUMNS * PITCH)]),
+    );
+
+    const visitRows = ({ offsets, begin, end }: { offsets: Term[]; begin: Term; end: Term }): void => {
+      const at = (row: Term, column: Term): Term[] =>
+        loops.advance(loops.advance(offsets, rowLoop, row), columnLoop, column);
+      const cell = (row: Term, column: Term): Term => column.sub(left).mul(PITCH).add(row.sub(begin));
+      for (const [index, tile] of [...tiles.values()].entries()) {
+        const step = staged[index];
+        builder.for(columns[0], columns[1], 1, (column) =>
+          vectorLoop(builder, { width }, [begin, end], (row) =>
+            builder.store(tile, cell(row, column), builder.load(memoryOf(source, step), at(row, column)[step.access])),
+          ),
+        );
+      }
+      builder.for(begin, end, 1, (row) =>
+        vectorLoop(builder, vectorsFor(program, width), columns, (column, isWhole) => {
+          const load = (access: number): Term | undefined => {
+            const tile = tiles.get(access);
+            return tile && builder.load(tile, cell(row, column));
+          };
+          writeElement(source, program, at(row, column), { load, hints: hintsFor(streams && isWhole) });
+        }),
+      );
+    };
+    loops.walk(
+      firstOffsets(source, loops.accessCount),
+      top,
+      top.add(height).min(loops.size(columnLoop)),
+      visitRows,
+      columnLoop,
+    );
+  },
+);
+
+function streamsOutput(program: Program, fusion: Fusion, nest: Nest, size: number, width: number): boolean {
+  if (size * program.widestBytes < STREAMING_BYTES || program.scatters || width === 1) return false;
+  const target = program.target as number;
+  const { buffer, offset } = fusion.accesses[target];
+  const isInPlace = fusion.accesses.some((access, at) => at !== target && access.buffer === buffer);
+  const isLarge = buffer !== undefined && size * bytesOf(buffer.dtype) >= STREAMING_BYTES;
+  const rowsAreWhole = nest.extents.length === 1 || innerExtent(nest) % width === 0;
+  return isLarge && !isInPlace && rowsAreWhole && isAligned(nest, target, offset, width);
+}
+
+/** Where the inner loops are too short for a vector, the nest with a long one moved inside them. */
+function withLongLoopInside(nest: Nest, width: number): Nest | undefined {
+  if (innerExtent(nest) >= width) return undefined;
+  const long = nest.extents.findLastIndex((extent) => extent >= 4 * width);
+  const inside = long < 0 ? Infinity : sizeOf(nest.extents.slice(long + 1));
+  return inside <= TILE_ROWS ? moveLoop(nest, long, nest.extents.length - 1) : undefined;
+}
+
+export function map(geometry: CpuGeometry, runtime: Runtime, fusion: Fusion): void {
+  const program = fusion.program();
+  const size = sizeOf(fusion.shape);
+  const work = size * program.cost;
+  const width = widthFor(geometry, program.widestBytes);
+  const natural = nestFollowing(fusion.shape, fusion.accesses, program.scatters ? undefined : program.target);
+  const transposition = natural.extents.length > 1 ? findTransposition(program, natural, MOST_STAGED) : undefined;
+  const tiling = natural.extents.length > 1 ? (transposition?.nest ?? withLongLoopInside(natural, width)) : undefined;
+  const nest = tiling ?? natural;
+  const variant = { program, form: formOf(nest), width, streams: streamsOutput(program, fusion, nest, size, width) };
+
+  if (!tiling) {
+    const length = TASK_UNIT * Math.ceil(TASK_WORK / TASK_UNIT / program.cost);
+    flat.launch(runtime, variant, { fusion, nest, length, columns: 0 }, Math.ceil(size / length), work);
+    return;
+  }
+  const columns = transposition ? TILE_COLUMNS : STRIP;
+  const tasks = Math.ceil(size / innerExtent(nest) / TILE_ROWS) * Math.ceil(innerExtent(nest) / columns);
+  const context = { fusion, nest, length: TILE_ROWS, columns };
+  tiled.launch(runtime, { ...variant, staged: transposition?.staged ?? [] }, context, tasks, work);
+}
+
+export function mapInOrder(geometry: CpuGeometry, runtime: Runtime, fusion: Fusion): void {
+  const program = fusion.program();
+  const length = sizeOf(fusion.shape);
+  const nest = nestFollowing(fusion.shape, fusion.accesses, undefined);
+  const variant = { program, form: formOf(nest), width: widthFor(geometry, program.widestBytes), streams: false };
+  flat.launch(runtime, variant, { fusion, nest, length, columns: 0 }, 1, length * program.cost);
+}

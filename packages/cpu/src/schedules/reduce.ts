@@ -1,0 +1,159 @@
+import type { Term } from "@lanewise/compiler";
+import {
+  batchFor,
+  bytesOf,
+  formOf,
+  identityOf,
+  innerExtent,
+  KernelTemplate,
+  type ReductionContext,
+  type ReductionPass,
+  ReductionSource,
+  type ReductionVariant,
+  type Run,
+  type Runtime,
+  type Source,
+  writeElement,
+} from "@lanewise/core";
+import { type CpuGeometry, firstLanes, vectorLoop, vectorsFor, widthFor } from "./vectors.ts";
+
+// The split into parts depends on none of the machine's numbers, so that the thread count cannot change a result.
+/** Elements in a task. */
+const TASK_LENGTH = 2 ** 16;
+/** The most elements that one lane takes in, which bounds its rounding. */
+const LANE_LENGTH = 4096;
+/** Outputs whose states a task keeps in the cache together. */
+const TILE = 1024;
+/** Rows that are read side by side before the states go back to the tile. */
+const ROWS_AT_ONCE = 8;
+
+interface Context extends ReductionContext {
+  readonly outputsPerTask: number;
+  readonly rowsAtOnce: number;
+}
+
+interface Variant extends ReductionVariant {
+  readonly width: number;
+}
+
+/** Walks the task's outputs, giving the part of their elements that it reduces. */
+function walkTask(
+  source: Source<Context>,
+  reduction: ReductionSource<Context>,
+  visit: (outputs: Run, part: Term) => void,
+): void {
+  const { kept } = reduction;
+  const length = source.index("outputsPerTask", ({ outputsPerTask }) => outputsPerTask);
+  const tasksPerPart = source.index("tasksPerPart", (context) =>
+    Math.ceil(context.pass.outputCount / context.outputsPerTask),
+  );
+  const task = source.builder.position("group");
+  const [part, first] = [task.div(tasksPerPart), task.rem(tasksPerPart).mul(length)];
+  kept.walk(reduction.offsets, first, first.add(length).min(kept.size()), (outputs) => visit(outputs, part));
+}
+
+/** The lanes share one output, and are combined at its end. */
+const along = new KernelTemplate<Variant, Context>("reduceAlong", (source, variant) => {
+  const { program, reducer, width } = variant;
+  const { builder } = source;
+  const reduction = new ReductionSource(source, variant);
+  const { kept, reduced } = reduction;
+  const batch = batchFor(program, 8);
+
+  walkTask(source, reduction, (outputs, part) =>
+    builder.for(outputs.begin, outputs.end, 1, (output) =>
+      builder.lanes(width, (lane) => {
+        const start = kept.advance(outputs.offsets, kept.inner, output);
+        const state = reduction.accumulator(identityOf(builder, reducer));
+        reduced.walk(start, ...reduction.rangeOf(part), ({ offsets, begin, end }) => {
+          const fold = (first: Term, count: number): void => {
+            const positions = Array.from({ length: count }, (_, at) => first.add(at * width).add(lane));
+            const elements = positions.map((at) =>
+              writeElement(source, program, reduced.advance(offsets, reduced.inner, at)),
+            );
+            state.set(reducer.fold(state.get(), elements));
+          };
+          const [batchesEnd, vectorsEnd] = [batch * width, width].map((unit) => end.sub(end.sub(begin).rem(unit)));
+          builder.for(begin, batchesEnd, batch * width, (first) => fold(first, batch));
+          builder.for(batchesEnd, vectorsEnd, width, (first) => fold(first, 1));
+          if (width > 1) firstLanes(lane, end.sub(vectorsEnd), () => fold(vectorsEnd, 1));
+        });
+        const combined = reduction.combineLanes(state.get(), 1, width).map((term) => term.firstLane());
+        reduction.store(start, part, combined);
+      }),
+    ),
+  );
+});
+
+/** Each lane has an output of its own. */
+const across = new KernelTemplate<Variant, Context>("reduceAcross", (source, variant) => {
+  const { program, reducer, width } = variant;
+  const { builder } = source;
+  const reduction = new ReductionSource(source, variant);
+  const { kept, reduced } = reduction;
+  const batch = batchFor(program, 4);
+  const tiles = reducer.state.map((dtype) => builder.scratch("private", dtype, TILE));
+  const rowsAtOnce = source.index("rowsAtOnce", (context) => context.rowsAtOnce);
+
+  walkTask(source, reduction, (outputs, part) => {
+    const [firstRow, endRow] = reduction.rangeOf(part);
+    builder.for(firstRow, endRow, rowsAtOnce, (top) => {
+      const bottom = top.add(rowsAtOnce).min(endRow);
+      vectorLoop(builder, vectorsFor(program, width), [outputs.begin, outputs.end], (output) => {
+        const start = kept.advance(outputs.offsets, kept.inner, output);
+        const cell = output.sub(outputs.begin);
+        const state = reduction.accumulator(identityOf(builder, reducer));
+        builder.if(top.gt(firstRow), () => state.set(tiles.map((tile) => builder.load(tile, cell))));
+        reduced.walk(start, top, bottom, ({ offsets, begin, end }) => {
+          const fold = (first: Term, count: number): void => {
+            const rows = Array.from({ length: count }, (_, at) =>
+              reduced.advance(offsets, reduced.inner, first.add(at)),
+            );
+            const elements = rows.map((row) => writeElement(source, program, row));
+            state.set(reducer.fold(state.get(), elements));
+          };
+          const batchesEnd = end.sub(end.sub(begin).rem(batch));
+          builder.for(begin, batchesEnd, batch, (first) => fold(first, batch));
+          builder.for(batchesEnd, end, 1, (first) => fold(first, 1));
+        });
+        const suspend = (): void => {
+          for (const [piece, term] of state.get().entries()) builder.store(tiles[piece], cell, term);
+        };
+        builder.if(bottom.lt(endRow), suspend, () => reduction.store(start, part, state.get()));
+      });
+    });
+  });
+});
+
+export function reduce(geometry: CpuGeometry, runtime: Runtime, pass: ReductionPass): void {
+  const { fusion, program, reducer, count, outputCount } = pass;
+  const width = widthFor(geometry, Math.max(program.widestBytes, ...reducer.state.map(bytesOf)));
+  const [run, columns] = [innerExtent(pass.reduced), innerExtent(pass.kept)];
+  // Combining the lanes costs about as much as a few vectors do.
+  const isAlong =
+    outputCount === 1 || (pass.runsAlongReduced && run >= (count >= 4 * width || columns < width ? width : Infinity));
+
+  const outputsPerTask = isAlong ? Math.ceil(TASK_LENGTH / count) : TILE;
+  const tasksPerPart = Math.ceil(outputCount / outputsPerTask);
+  const rowsForWork = Math.max(256, Math.ceil((4 * TASK_LENGTH) / Math.min(outputCount, TILE)));
+  const partLength = isAlong
+    ? Math.min(TASK_LENGTH, 2 * LANE_LENGTH * width)
+    : tasksPerPart >= 64
+      ? LANE_LENGTH
+      : Math.min(rowsForWork, LANE_LENGTH);
+  const parts = Math.ceil(count / partLength);
+  // Rows that are short, or whose elements share cache lines, can be read to the end for one vector after another.
+  const rowsAtOnce = pass.runsAlongReduced ? partLength : columns <= 4 * width ? 32 * ROWS_AT_ONCE : ROWS_AT_ONCE;
+
+  const variant = {
+    program,
+    reducer,
+    kept: formOf(pass.kept),
+    reduced: formOf(pass.reduced),
+    isPartial: parts > 1,
+    width,
+  };
+  const context = { fusion, pass, outputs: pass.outputsFor(parts), partLength, outputsPerTask, rowsAtOnce };
+  const work = count * outputCount * (program.cost + reducer.state.length);
+  (isAlong ? along : across).launch(runtime, variant, context, tasksPerPart * parts, work);
+}

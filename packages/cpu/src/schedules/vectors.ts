@@ -1,0 +1,45 @@
+import type { Builder, Term } from "@lanewise/compiler";
+import type { Program } from "@lanewise/core";
+
+/** What the CPU schedules need to know of a processor. One without SIMD has vectors of one byte. */
+export interface CpuGeometry {
+  readonly vectorBytes: number;
+  readonly vectorRegisters: number;
+}
+
+const MOST_LANES = 32;
+/** Up to this cost, leftover elements are quicker one by one than under a mask, and compile faster. */
+const CHEAP_TAIL = 16;
+
+export const widthFor = ({ vectorBytes }: CpuGeometry, elementBytes: number): number =>
+  Math.min(Math.max(vectorBytes / elementBytes, 1), MOST_LANES);
+
+export interface Vectors {
+  readonly width: number;
+  readonly masksTail?: boolean;
+}
+
+export const vectorsFor = (program: Program, width: number): Vectors => ({
+  width,
+  masksTail: program.cost > CHEAP_TAIL,
+});
+
+/** Runs `body` only in the lanes below `count`. */
+export function firstLanes(lane: Term, count: Term, body: () => void): void {
+  lane.builder.if(lane.to("int32").lt(count.to("int32")), body);
+}
+
+/** Runs a one-lane body for each position in a range, a vector at a time. `isWhole` is false for the leftovers. */
+export function vectorLoop(
+  builder: Builder,
+  { width, masksTail }: Vectors,
+  [begin, end]: readonly [Term, Term],
+  body: (position: Term, isWhole: boolean) => void,
+): void {
+  const left = width === 1 ? builder.index(0) : end.sub(begin).rem(width);
+  const tail = end.sub(left);
+  builder.for(begin, tail, width, (first) => builder.lanes(width, (lane) => body(first.add(lane), true)));
+  if (width === 1) return;
+  if (masksTail) builder.lanes(width, (lane) => firstLanes(lane, left, () => body(tail.add(lane), false)));
+  else builder.for(tail, end, 1, (position) => body(position, false));
+}
