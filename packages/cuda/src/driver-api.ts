@@ -1,0 +1,96 @@
+import { DeviceError } from "@lanewise/core";
+import { type Bindings, findLibrary } from "@lanewise/native";
+
+export type Handle = bigint | null;
+
+/** The bare names of several of these are an older ABI, so the versioned ones are spelt out. A test checks them against `cuda.h`. */
+export const DRIVER_PROTOTYPES = {
+  cuInit: "int (unsigned int)",
+  cuDriverGetVersion: "int (_Out_ int *)",
+  cuGetErrorName: "int (int, _Out_ const char **)",
+  cuGetErrorString: "int (int, _Out_ const char **)",
+
+  cuDeviceGetCount: "int (_Out_ int *)",
+  cuDeviceGet: "int (_Out_ int *, int)",
+  cuDeviceGetName: "int (void *, int, int)",
+  cuDeviceGetAttribute: "int (_Out_ int *, int, int)",
+  cuDeviceTotalMem_v2: "int (_Out_ size_t *, int)",
+  cuDevicePrimaryCtxRetain: "int (_Out_ void **, int)",
+  cuDevicePrimaryCtxRelease_v2: "int (int)",
+  cuCtxSetCurrent: "int (void *)",
+
+  cuStreamCreate: "int (_Out_ void **, unsigned int)",
+  cuStreamSynchronize: "int (void *)",
+  cuStreamDestroy_v2: "int (void *)",
+  cuEventCreate: "int (_Out_ void **, unsigned int)",
+  cuEventRecord: "int (void *, void *)",
+  cuEventQuery: "int (void *)",
+  cuEventSynchronize: "int (void *)",
+  cuEventDestroy_v2: "int (void *)",
+
+  cuMemAlloc_v2: "int (_Out_ uint64_t *, size_t)",
+  cuMemFree_v2: "int (uint64_t)",
+  cuMemHostAlloc: "int (_Out_ void **, size_t, unsigned int)",
+  cuMemFreeHost: "int (void *)",
+  cuMemcpyHtoDAsync_v2: "int (uint64_t, const void *, size_t, void *)",
+  cuMemcpyDtoHAsync_v2: "int (void *, uint64_t, size_t, void *)",
+
+  cuModuleLoadDataEx: "int (_Out_ void **, const char *, unsigned int, void *, void *)",
+  cuModuleGetFunction: "int (_Out_ void **, void *, const char *)",
+  cuModuleUnload: "int (void *)",
+  cuLaunchKernel:
+    "int (void *, unsigned int, unsigned int, unsigned int, unsigned int, unsigned int, unsigned int, unsigned int, void *, void *, void *)",
+};
+
+/** The values that we use from `cuda.h`, under their names there. */
+export const CU = {
+  CUDA_SUCCESS: 0,
+  CUDA_ERROR_OUT_OF_MEMORY: 2,
+  CUDA_ERROR_NOT_READY: 600,
+  CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK: 1,
+  CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK: 8,
+  CU_DEVICE_ATTRIBUTE_WARP_SIZE: 10,
+  CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT: 16,
+  CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR: 75,
+  CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR: 76,
+  CU_STREAM_NON_BLOCKING: 1,
+  CU_EVENT_DISABLE_TIMING: 2,
+  CU_JIT_ERROR_LOG_BUFFER: 5,
+  CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES: 6,
+} as const;
+
+type Functions = Bindings<typeof DRIVER_PROTOTYPES>;
+
+/** NVIDIA's driver, initialised. */
+export class DriverApi {
+  /** These return a status, for `check`. */
+  readonly raw: Functions;
+
+  constructor() {
+    const library = findLibrary(["libcuda.so.1"], (candidate) => candidate.has("cuInit"));
+    if (!library) throw new DeviceError("NVIDIA's driver (libcuda.so.1) is not installed.");
+    this.raw = library.bind(DRIVER_PROTOTYPES);
+    this.call("cuInit", 0);
+  }
+
+  call(name: keyof Functions, ...args: unknown[]): void {
+    this.check(name, this.raw[name](...args));
+  }
+
+  /** Calls a function whose first parameter is its result. */
+  get<Result>(name: keyof Functions, ...args: unknown[]): Result {
+    const result = [null];
+    this.call(name, result, ...args);
+    return result[0] as Result;
+  }
+
+  check(name: string, status: number, details = ""): void {
+    if (status === CU.CUDA_SUCCESS) return;
+    const [symbol, description] = [[null], [null]];
+    this.raw.cuGetErrorName(status, symbol);
+    this.raw.cuGetErrorString(status, description);
+    throw new DeviceError(
+      `${name} failed with ${symbol[0] ?? status}: ${description[0] ?? "unknown error"}. ${details}`.trim(),
+    );
+  }
+}

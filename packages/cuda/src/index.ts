@@ -1,0 +1,63 @@
+import { findLlvm, LLVM_ADVICE, OLDEST_CAPABILITY, PtxCompiler } from "@lanewise/compiler";
+import { type Backend, configuredLibrary, DeviceError, type DeviceOffer, gpuSchedules } from "@lanewise/core";
+import { ffi, type LibraryReport } from "@lanewise/native";
+import { findCublas, reportOf } from "./cublas-library.ts";
+import { CudaDriver } from "./cuda-driver.ts";
+import { CU, DriverApi } from "./driver-api.ts";
+
+/** Groups for each multiprocessor: two full rounds of the eight that it holds at once. */
+const GROUPS_PER_MULTIPROCESSOR = 16;
+
+let api: DriverApi | undefined;
+
+function offerOf(api: DriverApi, ordinal: number): DeviceOffer {
+  const device = api.get<number>("cuDeviceGet", ordinal);
+  const attribute = (which: number): number => api.get("cuDeviceGetAttribute", which, device);
+  const nameBytes = new Uint8Array(256);
+  api.call("cuDeviceGetName", nameBytes, nameBytes.length - 1, device);
+  const name = ffi().decode.string(nameBytes);
+
+  const open: DeviceOffer["open"] = () => {
+    const capability =
+      10 * attribute(CU.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
+      attribute(CU.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
+    if (capability < OLDEST_CAPABILITY) {
+      throw new DeviceError(
+        `${name} is too old: Lanewise needs compute capability ${OLDEST_CAPABILITY / 10} or later.`,
+      );
+    }
+    const llvm = configuredLibrary(findLlvm);
+    if (!llvm?.supports("NVPTX")) {
+      throw new DeviceError(
+        `${name} needs libLLVM with its NVPTX target. ${LLVM_ADVICE} lw.array(data) works without it.`,
+      );
+    }
+    const schedules = gpuSchedules({
+      subgroupSize: attribute(CU.CU_DEVICE_ATTRIBUTE_WARP_SIZE),
+      maxGroupSize: attribute(CU.CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
+      sharedBytes: attribute(CU.CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK),
+      busyGroups: GROUPS_PER_MULTIPROCESSOR * attribute(CU.CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT),
+    });
+    return { schedules, driver: new CudaDriver(api, device, new PtxCompiler(llvm, capability)) };
+  };
+  return { name, open };
+}
+
+/** NVIDIA GPUs, through the driver API. */
+export const cudaBackend: Backend = {
+  kind: "cuda",
+  mayBeDefault: true,
+  discover() {
+    const driver = new DriverApi();
+    api = driver;
+    const count = driver.get<number>("cuDeviceGetCount");
+    if (count === 0) throw new DeviceError("NVIDIA's driver finds no GPU.");
+    return Array.from({ length: count }, (_, ordinal) => offerOf(driver, ordinal));
+  },
+};
+
+/** The cuBLAS that would be used, once devices have been looked for. */
+export function reportCublas(): LibraryReport | null {
+  const library = api && findCublas(api.get("cuDriverGetVersion"));
+  return library ? reportOf(library) : null;
+}
