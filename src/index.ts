@@ -1,0 +1,17 @@
+import { backendArrayClass, registerBackend } from "@lanewise/core";
+import type { DType, NDArray } from "@lanewise/core/api";
+import { cpuBackend, referenceBackend } from "@lanewise/cpu";
+import { cudaBackend } from "@lanewise/cuda";
+
+// In the order in which they are tried for the default device.
+for (const backend of [cudaBackend, cpuBackend, referenceBackend]) registerBackend(backend);
+
+export * from "@lanewise/core/api";
+
+/** An array on an NVIDIA GPU. */
+export const CuArray = backendArrayClass("CuArray", ["cuda"]);
+export type CuArray<D extends DType = DType> = NDArray<D>;
+
+/** An array in the host's memory. */
+export const CpuArray = backendArrayClass("CpuArray", ["cpu", "reference"]);
+export type CpuArray<D extends DType = DType> = NDArray<D>;
