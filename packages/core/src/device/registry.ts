@@ -42,7 +42,14 @@ export function devices(): DeviceInfo[] {
   });
 }
 
+/** The device, opened, so that one that cannot work fails now and not at the first read. */
 export function resolveDevice(operation: string, given: unknown): Device {
+  const device = findDevice(operation, given);
+  device.open();
+  return device;
+}
+
+function findDevice(operation: string, given: unknown): Device {
   if (given instanceof Device) return given;
   const [, kind, index = "0"] = (typeof given === "string" && /^([a-z]+)(?::(\d+))?$/.exec(given)) || [];
   if (!kind) throw new DeviceError(`${operation}: ${show(given)} is not a device. Name one such as "cpu" or "cuda:1".`);

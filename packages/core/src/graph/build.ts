@@ -9,8 +9,8 @@ import { isViewable } from "./fuse.ts";
 import { type Node, needsOwnLaunch, Pending, type Work } from "./nodes.ts";
 import { Storage, Value } from "./value.ts";
 
-/** An expression that reads no memory and costs no more than this, such as `zeros` or `arange`, is never worth storing. */
-const TRIVIAL_COST = 4;
+/** An expression that reads no memory and costs next to nothing, such as `zeros` or `arange`, is never worth storing. */
+export const isTrivial = (node: Pending): boolean => node.pinnedBytes === 0 && node.cost <= 4;
 
 /** A node for one step of work. The operands that should not fuse with it are stored. */
 export function pending(device: Device, work: Work, dtype: DType, shape: Shape, operands: Node[]): Pending {
@@ -33,13 +33,13 @@ export const readOf = (value: Value): Read => value.storage.buffer().read(value)
 export function nodeOf(value: Value): Node {
   const node = value.storage.pending;
   if (!node || needsOwnLaunch(node)) return readOf(value);
-  const isTrivial = node.pinnedBytes === 0 && node.cost <= TRIVIAL_COST;
   if (sameNumbers(value.shape, node.shape) && isContiguous(value)) {
-    if (node.use === "spent" && !isTrivial) return readOf(value);
+    if (node.use === "spent" && !isTrivial(node)) return readOf(value);
     node.use = "used";
     return node;
   }
-  const map = (node.use === "fresh" || isTrivial) && isViewable(node) && value.size > 0 && axisMapOf(value, node.shape);
+  const map =
+    (node.use === "fresh" || isTrivial(node)) && isViewable(node) && value.size > 0 && axisMapOf(value, node.shape);
   if (!map) return readOf(value);
   node.use = "spent";
   return pending(value.device, { kind: "view", map }, node.dtype, value.shape, [node]);

@@ -1,5 +1,6 @@
 import { isBigInteger, TYPED_ARRAYS } from "@lanewise/compiler";
 import { bytesOf, type DType } from "../dtypes.ts";
+import { isTrivial } from "../graph/build.ts";
 import type { Value } from "../graph/value.ts";
 import { isContiguous } from "../layout/layout.ts";
 import type { Shape } from "../layout/shape.ts";
@@ -12,7 +13,8 @@ export function download(x: Value): TypedArray {
   if (elements.length === 0) return elements;
   const { driver, checks } = x.device.runtime;
   // A view of a trivial expression, such as one element of `zeros`, should not compute all of it.
-  const source = isContiguous(x) && (x.size === x.storage.size || !x.storage.pending) ? x : copy(x);
+  const { pending, size } = x.storage;
+  const source = isContiguous(x) && !(pending && isTrivial(pending) && x.size < size) ? x : copy(x);
   const buffer = source.storage.buffer();
   checks.require(buffer.checks);
   driver.download(buffer.memory, source.offset * bytesOf(x.dtype), bytesIn(elements));

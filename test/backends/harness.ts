@@ -1,0 +1,75 @@
+import { execFile, spawnSync } from "node:child_process";
+import { fileURLToPath } from "node:url";
+import { test } from "vitest";
+
+export const inRepository = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
+
+export const PREAMBLE = `import * as lw from ${JSON.stringify(new URL("../../dist/index.js", import.meta.url).href)};
+  const print = (value) => console.log(JSON.stringify(value));
+  const failure = (action) => { try { action(); } catch (error) { return error.name + ": " + error.message; } };`;
+
+/** Runs a command, and gives how it ended. */
+export function run([command, ...args], settings = {}) {
+  return new Promise((resolve) => {
+    execFile(command, args, { env: { ...process.env, ...settings } }, (error, stdout, stderr) =>
+      resolve({ status: error ? (error.code ?? error.signal) : 0, stdout, stderr }),
+    );
+  });
+}
+
+/** The command that runs a script with the built package as `lw`, and with `print` and `failure`. */
+export const node = (script) => [process.execPath, "--input-type=module", "--eval", `${PREAMBLE}\n${script}`];
+
+/** What a command printed as JSON. It must succeed. */
+export async function printed(command, settings) {
+  const { status, stdout, stderr } = await run(command, settings);
+  if (status !== 0) throw new Error(`The process ended with ${status}:\n${stderr}`);
+  return JSON.parse(stdout);
+}
+
+/** A test that is skipped if something is missing, except in CI, which must have everything. */
+export const testUnless = (missing) => (name, body) =>
+  test(name, (context) => {
+    if (missing && process.env.CI) throw new Error(missing);
+    if (missing) context.skip(missing);
+    return body();
+  });
+
+export const STAND_IN = [inRepository("scripts/with-stand-in"), "cuda"];
+
+export function whyNoStandIn() {
+  const { status, stderr } = spawnSync(STAND_IN[0], ["cuda", "--check"], { encoding: "utf8" });
+  return status === 0 ? undefined : stderr || "The CUDA stand-in is unavailable.";
+}
+
+/** Reaches each schedule, and gives results that `SAMPLE_RESULTS` has from arithmetic. */
+export const SAMPLE = `
+  const x = lw.arange(70 * 90, { dtype: "float32" }).reshape([70, 90]).eval();
+  const whole = x.astype("int8");
+  const sample = [
+    x.T.copy().item(89, 3),
+    x.sum(0).item(1),
+    x.sum().item(),
+    Math.round(x.get(0).var().item() * 12),
+    x.multiply(1e30).sin().square().add(x.multiply(1e30).cos().square()).subtract(1).abs().max().item() < 1e-6,
+    x.negative().argmin().item(),
+    x.get(lw.array([-1, 2]), "::-1").item(0, 0),
+    lw.zeros([3]).set(lw.arange(100).remainder(3), lw.arange(100)).toArray(),
+    whole.floorDivide(-3).item(0, 10),
+    lw.ones([70, 80]).mul(lw.ones([80, 90])).sum().item(),
+    lw.ones([20, 5000], { dtype: "int32" }).matmul(lw.ones([5000, 20], { dtype: "int32" })).item(19, 19),
+  ];`;
+
+export const SAMPLE_RESULTS = [
+  3 * 90 + 89,
+  90 * ((69 * 70) / 2) + 70,
+  (6299 * 6300) / 2,
+  90 * 90 - 1,
+  true,
+  6299,
+  6299,
+  [99, 97, 98],
+  -4,
+  70 * 80 * 90,
+  5000,
+];
