@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 
@@ -12,5 +13,6 @@ export default defineConfig({
       ...Object.fromEntries(packages.map((name) => [`@lanewise/${name}`, source(`packages/${name}/src/index.ts`)])),
     },
   },
-  test: { testTimeout: 120_000 },
+  // By default one core is left idle, which on two cores doubles the time.
+  test: { testTimeout: 120_000, maxWorkers: availableParallelism() },
 });

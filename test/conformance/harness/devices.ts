@@ -1,0 +1,70 @@
+import * as lw from "lanewise";
+import { describe, type TestContext, test } from "vitest";
+import type { Model } from "../model/array.ts";
+import { toTypedArray } from "../model/dtypes.ts";
+
+export type DeviceName = Parameters<typeof lw.setDefaultDevice>[0] & string;
+
+/** Runs the whole matrix on GPUs too, and the huge inputs. */
+export const FULL = process.env.LANEWISE_TEST_FULL === "1";
+
+const REQUESTED = (process.env.LANEWISE_TEST_DEVICES || "cpu,reference,cuda")
+  .split(",")
+  .map((name) => name.trim() as DeviceName);
+
+export function whyUnavailable(device: DeviceName): string | undefined {
+  try {
+    lw.zeros([1], { device });
+    return undefined;
+  } catch (error) {
+    if (error instanceof lw.DeviceError) return error.message;
+    throw error;
+  }
+}
+
+export const AVAILABLE = REQUESTED.filter((device) => whyUnavailable(device) === undefined);
+
+export function upload(model: Model, device: DeviceName): lw.NDArray {
+  const { dtype, shape, values } = model;
+  return lw.array(toTypedArray(values, dtype), { dtype, shape, device });
+}
+
+function targetOf(device: DeviceName) {
+  const isSampled = !FULL && device !== "cpu" && device !== "reference";
+  return {
+    device,
+    /** Whether to run only a sample of each matrix of cases. A GPU's kernels take long to compile. */
+    isSampled,
+    upload: (model: Model) => upload(model, device),
+    /** Every pair; or, as a sample, each row with `perRow` columns that move on from one row to the next. */
+    pairs<Row, Column>(rows: readonly Row[], columns: readonly Column[], perRow = 1): [Row, Column][] {
+      return rows.flatMap((row, i) =>
+        (isSampled ? inTurn(columns, i, perRow) : columns).map((column): [Row, Column] => [row, column]),
+      );
+    },
+    /** Every case; or, as a sample, `count` of them, evenly spread. */
+    sample<Case>(cases: readonly Case[], count: number): readonly Case[] {
+      if (!isSampled || cases.length <= count) return cases;
+      return Array.from({ length: count }, (_, i) => cases[Math.floor(((i + 0.5) * cases.length) / count)]);
+    },
+  };
+}
+
+export type Target = ReturnType<typeof targetOf>;
+
+/** The items whose turn it is, when each turn takes the next `count` of them, round and round. */
+export function inTurn<Item>(items: readonly Item[], turn: number, count = 1): Item[] {
+  return Array.from({ length: count }, (_, k) => items[(turn * count + k) % items.length]);
+}
+
+/** Defines the same tests for every device. One that is missing is a skip, and in CI a failure. */
+export function onEachDevice(define: (target: Target) => void): void {
+  describe.each(REQUESTED)("on %s", (device) => {
+    if (AVAILABLE.includes(device)) return define(targetOf(device));
+    const reason = whyUnavailable(device);
+    test(`the device is unavailable: ${reason}`, (context: TestContext) => {
+      if (!process.env.CI) context.skip(reason);
+      throw new Error(`CI must test every device, but ${device} is unavailable: ${reason}`);
+    });
+  });
+}

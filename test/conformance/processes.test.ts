@@ -1,0 +1,102 @@
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { FULL, onEachDevice } from "./harness/devices.ts";
+import { inFreshProcess } from "./harness/processes.ts";
+import { skipUnlessFeasible } from "./harness/workloads.ts";
+import { range } from "./model/shapes.ts";
+
+const MEBIBYTE = 2 ** 20;
+
+async function emptyFolder(): Promise<string> {
+  const folder = await mkdtemp(join(tmpdir(), "lanewise-"));
+  onTestFinished(() => rm(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+onEachDevice(({ device, isSampled }) => {
+  const run = (script: string, settings = {}) => inFreshProcess(script, { LANEWISE_DEVICE: device, ...settings });
+
+  test("LANEWISE_DEVICE sets the default device", async () => {
+    expect(await run("print(lw.zeros([1]).device.kind)")).toBe(device.split(":")[0]);
+  });
+
+  test.each([
+    ["runs out of work", ""],
+    ["calls process.exit", "process.exit(0);"],
+    ["has a read under way", "a.read(); process.exit(0);"],
+  ])("a process that %s exits with 0 while products are still queued", async (_, ending) => {
+    const script = `
+      const a = lw.ones([1000, 2], { dtype: "float32" });
+      print(a.transpose().mul(a).toArray().flat());
+      const b = lw.ones([200, 200], { dtype: "float32" });
+      for (let i = 0; i < 10; i++) b.transpose().mul(b).add(i).eval();
+      ${ending}`;
+    expect(await run(script)).toEqual([1000, 1000, 1000, 1000]);
+  });
+
+  test("an awaited read keeps the process alive", async () => {
+    expect(await run("lw.arange(1e6).sum().readArray().then(print)")).toBe(499_999_500_000);
+  });
+
+  test("eight processes that share one empty cache all agree", async () => {
+    const settings = { LANEWISE_CACHE_DIR: await emptyFolder() };
+    const script = "print(lw.arange(100).multiply(3).add(1).sum().item())";
+    expect(await Promise.all(range(8).map(() => run(script, settings)))).toEqual(range(8).map(() => 14_950));
+  });
+
+  test("sums and variances have the same bits in every run, whatever the thread count", async () => {
+    const script = `
+      const x = lw.array(Float32Array.from({ length: 900_000 }, (_, i) => Math.sin(i) * 1000));
+      const results = [x.sum(), x.var(), x.reshape([-1, 3]).sum(0), x.reshape([3, -1]).std(1)];
+      print(results.map((result) => result.toArray()));`;
+    const [first, ...others] = await Promise.all(
+      ["1", "2", "7"].map((count) => run(script, { LANEWISE_THREADS: count })),
+    );
+    expect(others).toEqual([first, first]);
+  });
+
+  test("under a memory limit, dead arrays make room, and only live ones exhaust it", async () => {
+    const script = `
+      const data = new Float64Array(2 ** 20).fill(1);
+      for (let i = 0; i < 40; i++) lw.array(data);
+      const kept = [];
+      let failure;
+      try {
+        while (kept.length < 40) kept.push(lw.array(data));
+      } catch (error) {
+        failure = error.name;
+      }
+      const held = kept.length;
+      kept.length = 0;
+      print({ failure, isNearLimit: held >= 6 && held <= 8, afterwards: lw.array(data).sum().item() });`;
+    const outcome = await run(script, { LANEWISE_MEMORY_LIMIT: String(64 * MEBIBYTE) });
+    expect(outcome).toEqual({ failure: "OutOfMemoryError", isNearLimit: true, afterwards: 2 ** 20 });
+  });
+
+  const rounds = FULL ? 2000 : 60;
+
+  test.skipIf(isSampled)(`${rounds} rounds on 64 MB with no dispose stay under 1 GB resident`, async (context) => {
+    if (FULL) skipUnlessFeasible(context, device, { elements: rounds * 8 * MEBIBYTE, bytes: 1024 * MEBIBYTE });
+    const script = `
+      let x = lw.zeros([2 ** 23]);
+      for (let i = 0; i < ${rounds}; i++) x = x.add(1).eval();
+      print({ last: x.item(-1), isUnderLimit: process.resourceUsage().maxRSS * 1024 < 1e9 });`;
+    expect(await run(script)).toEqual({ last: rounds, isUnderLimit: true });
+  });
+});
+
+test("with no GPU, CuArray throws and points to lw.array, which uses the CPU", async () => {
+  const script = `
+    try {
+      print({ unexpectedlyOn: new lw.CuArray([1]).device.name });
+    } catch ({ name, message }) {
+      print({ name, message, fallback: lw.array([1]).device.kind });
+    }`;
+  expect(await inFreshProcess(script, { CUDA_VISIBLE_DEVICES: "", LANEWISE_DEVICE: undefined })).toEqual({
+    name: "DeviceError",
+    message: expect.stringContaining("lw.array"),
+    fallback: "cpu",
+  });
+});
