@@ -1,5 +1,5 @@
 import { execFile } from "node:child_process";
-import { cpSync, existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
@@ -80,6 +80,8 @@ describe.each([
   });
 
   test("the types pass a strict check, and refuse a wrong dtype", async () => {
+    // Inferred types that get spelt out in the declarations can keep a user's compiler busy for minutes.
+    expect(statSync(join(project, "node_modules/lanewise/dist/index.d.ts")).size).toBeLessThan(2 ** 20);
     const compiler = join(ROOT, "node_modules/typescript/bin/tsc");
     expect(
       await run(project, process.execPath, compiler, "--noEmit", "--strict", "--module", "nodenext", "types.ts"),
