@@ -16,6 +16,7 @@ function growthOver(rounds: number, round: () => unknown): number {
     round();
     most = Math.max(most, held());
   }
+  lw.synchronize();
   return most - before;
 }
 
