@@ -4,6 +4,7 @@ export { printKernel } from "./ir/print.ts";
 export * from "./ir/types.ts";
 export { verify } from "./ir/verify.ts";
 export * as math from "./math/index.ts";
+export * as integers from "./math/integer.ts";
 export { lower } from "./passes/lower.ts";
 export { compileJs, type JsKernel } from "./targets/js/emit.ts";
 export { type HostCode, HostCompiler } from "./targets/llvm/host.ts";

@@ -5,7 +5,6 @@ export { isFinite, isInfinite, isNan, signBit } from "./classify.ts";
 export { floorDivide, fmod, remainder } from "./division.ts";
 export { exp, expm1 } from "./exponential.ts";
 export { acosh, asinh, atanh, cosh, sinh, tanh } from "./hyperbolic.ts";
-export { floorDivMod, integerPow, shift } from "./integer.ts";
 export { acos, asin, atan, atan2 } from "./inverse-trigonometric.ts";
 export { log, log1p, log2, log10, logAddExp } from "./logarithm.ts";
 export { nextAfter } from "./next-after.ts";

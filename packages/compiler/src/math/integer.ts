@@ -17,7 +17,7 @@ export function floorDivMod(a: Term, b: Term): [quotient: Term, remainder: Term]
 }
 
 /** By repeated squaring, wrapping. A negative exponent gives the truncated quotient. */
-export function integerPow(base: Term, exponent: Term): Term {
+export function pow(base: Term, exponent: Term): Term {
   const { builder } = base;
   const isNegative = exponent.lt(0);
   const result = builder.variable(base.like(1));

@@ -14,7 +14,7 @@ import * as elementwise from "../ops/elementwise.ts";
 import { assign, elementAt, get, set, update } from "../ops/indexing.ts";
 import { checkFlag, checkOptions, isPlainObject } from "../ops/options.ts";
 import { REDUCTIONS } from "../ops/reductions.ts";
-import { clip } from "../ops/select.ts";
+import { clip, where } from "../ops/select.ts";
 import * as views from "../ops/views.ts";
 import { bracketGuard } from "./bracket-guard.ts";
 import type * as T from "./static-types.ts";
@@ -173,6 +173,11 @@ export class NDArray<D extends DType = DType> {
   /** The matrix product, over stacks of matrices whose leading axes broadcast. Two vectors give their inner product. */
   matmul<A extends DType, B extends T.Operand>(this: NDArray<A>, other: B): NDArray<T.Promote<A, T.KindOf<B>>> {
     return wrap(matmul(valueIn(this), unwrap(other)));
+  }
+
+  /** Elements of `a` where this array is non-zero, and of `b` elsewhere, with broadcasting. */
+  where<A extends T.Operand, B extends T.Operand>(a: A, b: B): NDArray<T.Promote<T.KindOf<A>, T.KindOf<B>>> {
+    return wrap(where.of(valueIn(this), unwrap(a), unwrap(b)));
   }
 
   /** Limits the elements to a range. Null leaves an end open. */

@@ -10,6 +10,11 @@ const AMPLE_BYTES = 256 * MEBIBYTE;
 /** About ten times what memory moves in a millisecond, which holds collecting to a tenth of a loop's time. */
 const BYTES_PER_COLLECTING_MS = 100 * MEBIBYTE;
 
+function showBytes(count: number): string {
+  const power = Math.min(Math.max(Math.floor(Math.log2(count) / 10), 1), 4);
+  return `${(count / 1024 ** power).toFixed(1)} ${"KMGT"[power - 1]}iB`;
+}
+
 /**
  * Returns blocks to their pools once their owners are dead, even within a loop that never yields, where no finalizer
  * would run. Each owner has a weak handle; after so many allocations we force a collection and poll the handles.
@@ -92,10 +97,9 @@ class Reclaimer {
       const block = pool.take(bytes);
       if (block) return block;
     }
-    const size = (count: number): string => `${(count / MEBIBYTE).toFixed(1)} MiB`;
     throw new OutOfMemoryError(
-      `Cannot allocate ${size(bytes)} on ${device}, where arrays hold ${size(pool.liveBytes)} of at most ` +
-        `${size(pool.limit)}. Drop or dispose of arrays that are no longer needed, or work in smaller pieces.`,
+      `Cannot allocate ${showBytes(bytes)} on ${device}, where arrays hold ${showBytes(pool.liveBytes)} of at most ` +
+        `${showBytes(pool.limit)}. Drop or dispose of arrays that are no longer needed, or work in smaller pieces.`,
     );
   }
 

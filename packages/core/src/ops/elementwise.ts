@@ -1,4 +1,4 @@
-import { isFloat, isInteger, isSigned, math, type Term } from "@lanewise/compiler";
+import { integers, isFloat, isInteger, isSigned, math, type Term } from "@lanewise/compiler";
 import { HostList } from "../io/from-host.ts";
 import { addTerms, extremeOf, multiplyTerms } from "../kernels/reducers.ts";
 import { binary, unary } from "./define.ts";
@@ -29,13 +29,13 @@ export const divide = binary("divide", { rule: "quotient", lower: (a, b) => a.di
 /** The quotient rounded down. An integer over zero gives 0. */
 export const floorDivide = binary("floorDivide", {
   rule: "arithmetic",
-  lower: byKind(math.floorDivide, (a, b) => math.floorDivMod(a, b)[0]),
+  lower: byKind(math.floorDivide, (a, b) => integers.floorDivMod(a, b)[0]),
   cost: 40,
 });
 /** The remainder of `floorDivide`, which has the divisor's sign, unlike JavaScript's `%`. */
 export const remainder = binary("remainder", {
   rule: "arithmetic",
-  lower: byKind(math.remainder, (a, b) => math.floorDivMod(a, b)[1]),
+  lower: byKind(math.remainder, (a, b) => integers.floorDivMod(a, b)[1]),
   cost: 40,
 });
 /** The square. */
@@ -43,7 +43,7 @@ export const square = unary("square", { rule: "arithmetic", lower: (x) => x.mul(
 /** The first operand to the power of the second. An integer to a negative power truncates, or is refused if that is plain. */
 export const pow = binary("pow", {
   rule: "arithmetic",
-  lower: byKind(math.pow, math.integerPow),
+  lower: byKind(math.pow, integers.pow),
   cost: 90,
   inspect([, exponent], dtype) {
     const known =
@@ -186,12 +186,12 @@ export const bitwiseInvert = unary("bitwiseInvert", { rule: "bitwise", lower: (x
 /** The bits moved up. */
 export const bitwiseLeftShift = binary("bitwiseLeftShift", {
   rule: "shift",
-  lower: (x, by) => math.shift("shl", x, by),
+  lower: (x, by) => integers.shift("shl", x, by),
   cost: 4,
 });
 /** The bits moved down, keeping the sign. */
 export const bitwiseRightShift = binary("bitwiseRightShift", {
   rule: "shift",
-  lower: (x, by) => math.shift("shr", x, by),
+  lower: (x, by) => integers.shift("shr", x, by),
   cost: 4,
 });

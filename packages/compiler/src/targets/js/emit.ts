@@ -167,6 +167,9 @@ export function emitJs(kernel: Kernel): string {
     '"use strict";',
     ...memories,
     `return function ${kernel.name}(${["groups", ...parameters].join(", ")}) {`,
+    ...kernel.parameters
+      .filter((each) => !isMemory(each) && each.type === "float32")
+      .map((each) => `${name(each)} = ${fit(each.type, name(each))};`),
     `for (let group = 0; group < groups; group++) ${block(kernel.body)}`,
     "};",
   ].join("\n");
