@@ -27,8 +27,9 @@ Settings readSettings() {
   const char *trace = std::getenv("STAND_IN_TRACE"), *violations = std::getenv("STAND_IN_VIOLATIONS");
   // Each run has its own library folder, so a file there is found even by a command that clears its environment.
   std::string library = libraryPath();
+  const char* visible = getenv("CUDA_VISIBLE_DEVICES");
   return {
-      .deviceCount = int(numberSetting("STAND_IN_DEVICE_COUNT", 2)),
+      .deviceCount = visible && !*visible ? 0 : int(numberSetting("STAND_IN_DEVICE_COUNT", 2)),
       .major = capability / 10,
       .minor = capability % 10,
       .memoryBytes = size_t(numberSetting("STAND_IN_MEMORY_BYTES", 4ull << 30)),
