@@ -7,17 +7,25 @@ import * as elementwise from "../ops/elementwise.ts";
 import { asValue } from "../ops/operand.ts";
 import * as select from "../ops/select.ts";
 import { Slice } from "../ops/slice.ts";
+import type { TypeRule } from "../ops/type-rules.ts";
 import { NDArray, orient, type ReductionArguments, unwrap, wrap, wrapOriented } from "./ndarray.ts";
 import type * as T from "./static-types.ts";
 
 type Table = typeof elementwise;
 type Common<A, B> = T.Promote<T.KindOf<A>, T.KindOf<B>>;
 
+// Named, so that the declarations refer to them: spelt out for each function, they come to megabytes.
+export type Unary<Rule extends TypeRule> = <X extends T.Operand>(x: X) => NDArray<T.Apply<Rule, T.DTypeOf<X>>>;
+export type Binary<Rule extends TypeRule> = <A extends T.Operand, B extends T.Operand>(
+  a: A,
+  b: B,
+) => NDArray<T.Apply<Rule, Common<A, B>>>;
+
 type ElementwiseFunctions = {
   [Name in keyof Table]: Table[Name] extends ElementwiseFunction<infer Arity, infer Rule>
     ? Arity extends 1
-      ? <X extends T.Operand>(x: X) => NDArray<T.Apply<Rule, T.DTypeOf<X>>>
-      : <A extends T.Operand, B extends T.Operand>(a: A, b: B) => NDArray<T.Apply<Rule, Common<A, B>>>
+      ? Unary<Rule>
+      : Binary<Rule>
     : never;
 };
 
