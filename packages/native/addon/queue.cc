@@ -5,8 +5,10 @@
 
 namespace {
 
-// Waking a sleeping thread costs about this much, so a shorter gap is cheaper to spin through.
-constexpr auto kSpinTime = std::chrono::microseconds(100);
+// The system may wake a thread on its waker's core and leave it there for milliseconds, so short gaps are waited out.
+// After a brief spin the wait gives way to any other thread that wants the core.
+constexpr auto kSpinTime = std::chrono::microseconds(20);
+constexpr auto kAwakeTime = std::chrono::milliseconds(2);
 constexpr size_t kMaxLength = 1024;
 // Bounds how long a stalled thread can hold up a job, and how long stopping takes.
 constexpr int64_t kMaxClaim = 64;
@@ -138,8 +140,13 @@ void Queue::awaitChange(Lock& lock) {
   const uint64_t seen = version_;
   const auto hasChanged = [&] { return version_.load(std::memory_order_relaxed) != seen; };
   lock.unlock();
-  const auto deadline = std::chrono::steady_clock::now() + kSpinTime;
-  while (!hasChanged() && std::chrono::steady_clock::now() < deadline) relax();
+  const auto start = std::chrono::steady_clock::now();
+  while (!hasChanged()) {
+    const auto waited = std::chrono::steady_clock::now() - start;
+    if (waited > kAwakeTime) break;
+    if (waited > kSpinTime) std::this_thread::yield();
+    else relax();
+  }
   relock(lock);
   changed_.wait(lock, hasChanged);
 }

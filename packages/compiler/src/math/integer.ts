@@ -6,7 +6,8 @@ export function floorDivMod(a: Term, b: Term): [quotient: Term, remainder: Term]
   const byZero = b.eq(0);
   if (!isSigned(a.type)) {
     const divisor = byZero.select(1, b);
-    return [byZero.select(0, a.div(divisor)), a.rem(divisor)];
+    const quotient = a.div(divisor);
+    return [byZero.select(0, quotient), a.sub(quotient.mul(divisor))];
   }
   const isAwkward = byZero.or(b.eq(-1));
   const divisor = isAwkward.select(1, b);

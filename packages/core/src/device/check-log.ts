@@ -1,7 +1,8 @@
 import type { Buffer, Check } from "../memory/buffer.ts";
 import type { Driver } from "./driver.ts";
 
-const SLOTS = 128;
+/** More than the nodes in any one kernel. */
+const SLOTS = 512;
 
 /** A check with its place on the device. A kernel that finds a fault writes non-zero evidence there. */
 export interface OpenCheck extends Check {
@@ -16,6 +17,8 @@ export class CheckLog {
   private readonly allocate: (size: number) => Buffer;
   private buffer: Buffer | undefined;
   private slotsUsed = 0;
+  private readonly evidence = new BigInt64Array(SLOTS);
+  private readonly evidenceBytes = new Uint8Array(this.evidence.buffer);
   private open: OpenCheck[] = [];
   /** Failures that nobody has been told of. */
   private unreported: Error[] = [];
@@ -27,9 +30,9 @@ export class CheckLog {
 
   /** Makes sure that the next `count` checks can be added without settling the earlier ones in between. */
   reserve(count: number): void {
-    if (this.buffer && this.slotsUsed + count <= this.buffer.size) return;
+    if (this.buffer && this.slotsUsed + count <= SLOTS) return;
     this.settle();
-    const buffer = this.allocate(Math.max(SLOTS, count));
+    const buffer = this.allocate(SLOTS);
     this.driver.upload(buffer.memory, new Uint8Array(buffer.bytes));
     this.buffer = buffer;
     this.slotsUsed = 0;
@@ -55,7 +58,7 @@ export class CheckLog {
   async requireAsync(checks: readonly Check[]): Promise<void> {
     if (checks.some((check) => check.failure === undefined)) {
       const open = [...this.open];
-      const evidence = new BigInt64Array(open[0].buffer.size);
+      const evidence = new BigInt64Array(SLOTS);
       await this.driver.downloadAsync(open[0].buffer.memory, new Uint8Array(evidence.buffer));
       this.record(open, evidence);
     }
@@ -72,9 +75,8 @@ export class CheckLog {
   private settle(): void {
     if (this.open.length === 0) return;
     const { buffer } = this.open[0];
-    const evidence = new BigInt64Array(buffer.size);
-    this.driver.download(buffer.memory, 0, new Uint8Array(evidence.buffer));
-    this.record(this.open, evidence);
+    this.driver.download(buffer.memory, 0, this.evidenceBytes.subarray(0, 8 * this.slotsUsed));
+    this.record(this.open, this.evidence);
   }
 
   private record(checks: readonly OpenCheck[], evidence: BigInt64Array): void {

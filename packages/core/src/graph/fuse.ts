@@ -5,7 +5,7 @@ import { Fusion } from "../kernels/fusion.ts";
 import { type AxisMap, applyAxisMap } from "../layout/axis-map.ts";
 import { selectFrom } from "../layout/selection.ts";
 import type { Shape } from "../layout/shape.ts";
-import { Read } from "../memory/buffer.ts";
+import { Read, regionOf } from "../memory/buffer.ts";
 import { current, type Node, needsOwnLaunch, Pending, Ramp } from "./nodes.ts";
 
 let walks = 0;
@@ -59,9 +59,13 @@ export class Fuser {
       case "gather": {
         const source = operands[0] as Read;
         const [layout, strides] = selectFrom(source, work.selection);
-        const [first] = selectFrom({ ...layout, shape: source.shape, strides: source.firstStrides }, work.selection);
+        const { buffer, shape, firstStrides, offset } = source;
+        const [first] =
+          firstStrides === source.strides
+            ? [layout]
+            : selectFrom({ shape, strides: firstStrides, offset }, work.selection);
         const displacement = fusion.displace(this.stepsOf(operands.slice(1)), strides);
-        return fusion.load({ ...layout, buffer: source.buffer, firstStrides: first.strides }, displacement);
+        return fusion.load(regionOf(buffer, layout, first.strides), displacement);
       }
       default:
         throw new Error(`A ${work.kind} must be stored before it is used.`);

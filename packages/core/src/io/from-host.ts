@@ -56,12 +56,11 @@ export class HostList {
   /** The highest kind among the values. */
   readonly kind: WeakKind;
   /** The rows' dtype, if they are all typed arrays of one. */
-  readonly rowDType: DType | undefined;
+  rowDType: DType | undefined;
   /** Rounded, where they were bigints. */
   readonly numbers: Float64Array;
   private readonly operation: string;
   private readonly bigints = new Map<number, bigint>();
-  private readonly rowDTypes = new Set<DType | undefined>();
   private booleans = 0;
   private filled = 0;
 
@@ -75,7 +74,6 @@ export class HostList {
     if (shape.length === 0) this.addItem(data, []);
     else this.addList(data, []);
     this.kind = this.highestKind();
-    this.rowDType = this.rowDTypes.size === 1 ? [...this.rowDTypes][0] : undefined;
   }
 
   /** The values in a dtype. One that does not fit is a `RangeError`. */
@@ -83,16 +81,20 @@ export class HostList {
     const { numbers } = this;
     if (isFloat(dtype)) return dtype === "float64" ? numbers : new Float32Array(numbers);
     const elements = new TYPED_ARRAYS[dtype](numbers.length);
-    if (dtype === "bool" || isBigInteger(dtype)) {
-      for (let at = 0; at < numbers.length; at++) {
-        elements[at] = toElement(this.operation, this.bigints.get(at) ?? numbers[at], dtype) as never;
-      }
-      return elements;
-    }
+    if (dtype === "bool") return (elements as Uint8Array).map((_, at) => (numbers[at] === 0 ? 0 : 1));
     const [least, limit] = integerBounds(dtype);
+    // Making a bigint for each element would take ten times as long as writing its two halves.
+    const halves = isBigInteger(dtype) && new Int32Array(elements.buffer);
     for (let at = 0; at < numbers.length; at++) {
-      const value = numbers[at];
-      elements[at] = (value >= least && value < limit ? value : toElement(this.operation, value, dtype)) as never;
+      const value = Math.trunc(numbers[at]);
+      if (!(value >= least && value < limit && Math.abs(value) < 2 ** 53)) {
+        elements[at] = toElement(this.operation, this.bigints.get(at) ?? numbers[at], dtype) as never;
+      } else if (halves) {
+        halves[2 * at] = value;
+        halves[2 * at + 1] = Math.floor(value / 2 ** 32);
+      } else {
+        elements[at] = value as never;
+      }
     }
     return elements;
   }
@@ -115,17 +117,28 @@ export class HostList {
     const length = this.shape[depth];
     if (!isList(list) || list.length !== length) throw this.ragged(path, list, `a list of ${length}`);
     if (depth < this.shape.length - 1) {
-      for (path[depth] = 0; path[depth] < length; path[depth]++) this.addList(list[path[depth]], path);
+      path.push(0);
+      for (let at = 0; at < length; at++) {
+        path[depth] = at;
+        this.addList(list[at], path);
+      }
       path.pop();
       return;
     }
-    this.rowDTypes.add(Array.isArray(list) ? undefined : dtypeOfTypedArray(list));
+    const dtype = Array.isArray(list) ? undefined : dtypeOfTypedArray(list);
+    this.rowDType = this.filled === 0 || dtype === this.rowDType ? dtype : undefined;
     const { numbers } = this;
     for (let at = 0; at < length; at++) {
       const item = list[at];
       if (typeof item === "number") numbers[this.filled++] = item;
+      else if (typeof item === "boolean") this.addBoolean(item);
       else this.addItem(item, path, at);
     }
+  }
+
+  private addBoolean(item: boolean): void {
+    this.booleans++;
+    this.numbers[this.filled++] = item ? 1 : 0;
   }
 
   private addItem(given: unknown, path: number[], ...at: number[]): void {

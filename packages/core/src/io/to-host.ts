@@ -43,24 +43,29 @@ export interface HostFormat {
   readonly bigint: boolean;
 }
 
-function toSafeNumber(operation: string, value: bigint): number {
-  if (value <= 2 ** 53 && value >= -(2 ** 53)) return Number(value);
-  throw new RangeError(`${operation}: ${value} is beyond 2^53, so no number holds it exactly. Pass { bigint: true }.`);
-}
-
-function converterFor({ operation, dtype, bigint }: HostFormat): ((element: never) => unknown) | undefined {
-  if (dtype === "bool") return (element) => element !== 0;
-  return isBigInteger(dtype) && !bigint ? (element) => toSafeNumber(operation, element) : undefined;
+/** 64-bit integers as numbers, from their halves, since a bigint for each would take ten times as long. */
+function toSafeNumbers(operation: string, elements: TypedArray): Float64Array {
+  const lows = new Uint32Array(elements.buffer);
+  const highs = elements instanceof BigInt64Array ? new Int32Array(elements.buffer) : lows;
+  const numbers = new Float64Array(elements.length);
+  for (let at = 0; at < numbers.length; at++) {
+    numbers[at] = highs[2 * at + 1] * 2 ** 32 + lows[2 * at];
+    if (Math.abs(numbers[at]) < 2 ** 53 || !(elements[at] > 2 ** 53 || elements[at] < -(2 ** 53))) continue;
+    throw new RangeError(
+      `${operation}: ${elements[at]} is beyond 2^53, so no number holds it exactly. Pass { bigint: true }.`,
+    );
+  }
+  return numbers;
 }
 
 /** Row-major elements as nested lists of JavaScript values, or as one value for no axes. */
-export function toLists(elements: TypedArray, shape: Shape, format: HostFormat): unknown {
-  const convert = converterFor(format);
+export function toLists(given: TypedArray, shape: Shape, { operation, dtype, bigint }: HostFormat): unknown {
+  const elements = isBigInteger(dtype) && !bigint ? toSafeNumbers(operation, given) : given;
   let next = 0;
   const list = (axis: number): unknown[] => {
     const items = new Array(shape[axis] ?? 1);
     if (axis < shape.length - 1) for (let at = 0; at < items.length; at++) items[at] = list(axis + 1);
-    else if (convert) for (let at = 0; at < items.length; at++) items[at] = convert(elements[next++] as never);
+    else if (dtype === "bool") for (let at = 0; at < items.length; at++) items[at] = elements[next++] !== 0;
     else for (let at = 0; at < items.length; at++) items[at] = elements[next++];
     return items;
   };

@@ -22,7 +22,8 @@ export function nestOver(shape: Shape, axes: readonly number[], accesses: readon
       const access = accesses[at];
       along[at] = broadcastStride(access.shape, access.strides, axis, shape.length);
       merges &&= continues(access, access.strides, shape, outer, axis);
-      if (access.firstStrides) merges &&= continues(access, access.firstStrides, shape, outer, axis);
+      const { firstStrides = access.strides } = access;
+      if (firstStrides !== access.strides) merges &&= continues(access, firstStrides, shape, outer, axis);
     }
     const loop = merges ? extents.length - 1 : extents.length;
     extents[loop] = merges ? extents[loop] * shape[axis] : shape[axis];

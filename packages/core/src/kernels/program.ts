@@ -56,6 +56,8 @@ export class Program {
   readonly scatters: boolean;
   readonly cost: number;
   readonly widestBytes: number;
+  /** Among the loads and stores. */
+  readonly narrowestBytes: number;
 
   constructor(steps: readonly Step[], results: readonly number[]) {
     const memory = steps.filter((step) => step.kind === "load" || step.kind === "store");
@@ -66,6 +68,7 @@ export class Program {
     this.scatters = memory.some((step) => step.kind === "store" && step.displacement !== undefined);
     this.cost = steps.reduce((cost, step) => cost + costOf(step), 0);
     this.widestBytes = Math.max(...steps.flatMap(dtypesOf).map(bytesOf));
+    this.narrowestBytes = Math.min(this.widestBytes, ...memory.map(({ dtype }) => bytesOf(dtype)));
   }
 }
 

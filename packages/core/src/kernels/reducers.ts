@@ -1,5 +1,6 @@
 import { type Builder, integerRange, isFloat, type Literal, math, type Term } from "@lanewise/compiler";
 import type { DType } from "../dtypes.ts";
+import { Trie } from "./trie.ts";
 
 export type State = Term[];
 
@@ -28,11 +29,11 @@ function pairwise<T>(items: T[], combine: (a: T, b: T) => T): T {
 
 /** Reducers are keys of the kernel cache, so each is made once. */
 function remembered<Keys extends unknown[]>(make: (...keys: Keys) => Reducer): (...keys: Keys) => Reducer {
-  const made = new Map<string, Reducer>();
+  const made = new Trie<Reducer>();
   return (...keys) => {
-    const name = keys.join();
-    if (!made.has(name)) made.set(name, make(...keys));
-    return made.get(name) as Reducer;
+    const entry = keys.reduce<Trie<Reducer>>((trie, key) => trie.at(key), made);
+    entry.value ??= make(...keys);
+    return entry.value;
   };
 }
 
@@ -122,7 +123,18 @@ export const positionOfExtreme = remembered((which: "min" | "max", given: DType,
     dtype: "int64",
     state: [dtype, position],
     identity: [worstOf(which, dtype), integerRange(position)[1]],
-    fold: foldByCombining(combine),
+    fold(state, elements) {
+      const fold = foldByCombining(combine);
+      if (elements.length === 1) return fold(state, elements);
+      // After the first few elements a new record is rare, and looking for one costs a fifth of tracking it.
+      const [best] = state;
+      const loses = elements.map(([value]) => (which === "min" ? value.to(dtype).gt(best) : value.to(dtype).lt(best)));
+      const cells = state.map((term) => best.builder.variable(term));
+      best.builder.if(pairwise(loses, multiplyTerms).not(), () => {
+        for (const [part, term] of fold(state, elements).entries()) cells[part].set(term);
+      });
+      return cells.map((cell) => cell.get());
+    },
     combine,
     finish: ([, at]) => at.to("int64"),
   };

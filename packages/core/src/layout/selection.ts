@@ -1,5 +1,5 @@
-import { type Layout, pickAxes } from "./layout.ts";
-import { axesOf, type Shape } from "./shape.ts";
+import type { Layout } from "./layout.ts";
+import type { Shape } from "./shape.ts";
 
 /** Where index arrays act: they replace some axes of an array by their own common shape. */
 export interface Selection {
@@ -12,9 +12,14 @@ export interface Selection {
 
 /** The selection's layout if every index were zero, and what a step of each index adds to it. */
 export function selectFrom(layout: Layout, { axes, indexShape, position }: Selection): [Layout, number[]] {
-  const others = axesOf(layout.shape).filter((axis) => !axes.includes(axis));
-  const rest = pickAxes(layout, others);
-  const shape = rest.shape.toSpliced(position, 0, ...indexShape);
-  const strides = rest.strides.toSpliced(position, 0, ...indexShape.map(() => 0));
+  const shape: number[] = [];
+  const strides: number[] = [];
+  for (let axis = 0; axis < layout.shape.length; axis++) {
+    if (axes.includes(axis)) continue;
+    shape.push(layout.shape[axis]);
+    strides.push(layout.strides[axis]);
+  }
+  shape.splice(position, 0, ...indexShape);
+  strides.splice(position, 0, ...indexShape.map(() => 0));
   return [{ shape, strides, offset: layout.offset }, axes.map((axis) => layout.strides[axis])];
 }

@@ -35,7 +35,7 @@ export function checkLimits(operation: string, shape: Shape): Shape {
 
 /** A private copy of a user's shape. Given the size that it must have, one length may be −1. */
 export function checkShape(operation: string, given: unknown, size?: number): Shape {
-  const shape: number[] = Array.isArray(given) ? Array.from(given) : [given];
+  const shape: number[] = Array.isArray(given) ? [...given] : [given];
   const open = size === undefined ? -1 : shape.indexOf(-1);
   if (!shape.every((length, axis) => Number.isInteger(length) && (length >= 0 || axis === open))) {
     const allowance = size === undefined ? "" : ", of which one may be -1";
@@ -62,7 +62,8 @@ export function checkAxis(operation: string, axis: unknown, rank: number): numbe
 
 /** One axis or a list of distinct ones, in the order given. */
 export function checkAxes(operation: string, given: unknown, rank: number): number[] {
-  const axes = Array.from(Array.isArray(given) ? given : [given], (axis) => checkAxis(operation, axis, rank));
+  if (!Array.isArray(given)) return [checkAxis(operation, given, rank)];
+  const axes = [...given].map((axis) => checkAxis(operation, axis, rank));
   if (new Set(axes).size < axes.length) throw new ShapeError(`${operation}: an axis is repeated in ${show(given)}.`);
   return axes;
 }

@@ -38,16 +38,16 @@ function product(a: Value, b: Value, batch: Shape, shape: Shape): Value {
 function multiplyArrays(operation: string, a: Value, b: Value): Value {
   const left = a.shape.length === 1 ? expandDims(a, 0) : a;
   const right = b.shape.length === 1 ? expandDims(b, 1) : b;
-  const problem = `${operation}: cannot multiply ${show(a.shape)} by ${show(b.shape)}`;
+  const problem = (): string => `${operation}: cannot multiply ${show(a.shape)} by ${show(b.shape)}`;
   const [rows, inner] = left.shape.slice(-2);
   const [otherInner, columns] = right.shape.slice(-2);
   if (inner !== otherInner) {
     throw new ShapeError(
-      `${problem}, since the inner lengths ${inner} and ${otherInner} differ. Transpose one side, or use multiply() for elementwise.`,
+      `${problem()}, since the inner lengths ${inner} and ${otherInner} differ. Transpose one side, or use multiply() for elementwise.`,
     );
   }
   const batch = broadcastPair(left.shape.slice(0, -2), right.shape.slice(0, -2));
-  if (!batch) throw new ShapeError(`${problem}, since the batch axes do not broadcast.`);
+  if (!batch) throw new ShapeError(`${problem()}, since the batch axes do not broadcast.`);
   const shape = checkLimits(operation, [...batch, ...(left === a ? [rows] : []), ...(right === b ? [columns] : [])]);
   return product(left, right, batch, shape);
 }

@@ -17,6 +17,7 @@ export const NO_CHECKS: readonly Check[] = [];
 /** The checks of both lists that have not passed. Of those known to have failed, one is enough. */
 export function joinChecks(a: readonly Check[], b: readonly Check[]): readonly Check[] {
   if (b.length === 0 || a === b) return a;
+  if (a.length === 0 && b.length === 1) return b[0].failure === null ? a : b;
   const open = [...new Set([...a, ...b])].filter((check) => check.failure !== null);
   const failed = open.find((check) => check.failure);
   return failed ? [failed] : open;
@@ -102,8 +103,8 @@ export class Buffer {
 /** A layout in a buffer. */
 export interface Region extends Layout {
   readonly buffer: Buffer;
-  /** The strides that it had at first, if its elements have since been moved. */
-  readonly firstStrides?: readonly number[];
+  /** The strides that it had before its elements were moved, if they were. */
+  readonly firstStrides: readonly number[];
 }
 
 /** The leaf of an expression: a region as it was when the read was made. A write moves it out of the way. */
@@ -162,9 +163,6 @@ export class Read implements Region {
   }
 }
 
-export const regionOf = (buffer: Buffer, { shape, strides, offset }: Layout): Region => ({
-  buffer,
-  shape,
-  strides,
-  offset,
-});
+export function regionOf(buffer: Buffer, { shape, strides, offset }: Layout, firstStrides = strides): Region {
+  return { buffer, shape, strides, offset, firstStrides };
+}

@@ -6,9 +6,10 @@ import type { Block, Pool } from "./pool.ts";
 
 const MEBIBYTE = 2 ** 20;
 const LEAST_HANDLES = 4096;
+const MOST_ARRAYS_PER_COLLECTION = 8;
 const AMPLE_BYTES = 256 * MEBIBYTE;
-/** About ten times what memory moves in a millisecond, which holds collecting to a tenth of a loop's time. */
-const BYTES_PER_COLLECTING_MS = 100 * MEBIBYTE;
+/** Roughly what kernels write. */
+const BYTES_PER_MS = 10 * MEBIBYTE;
 
 function showBytes(count: number): string {
   const power = Math.min(Math.max(Math.floor(Math.log2(count) / 10), 1), 4);
@@ -28,12 +29,15 @@ class Reclaimer {
   private handleBudget = LEAST_HANDLES;
   private bytesSinceCollection = 0;
   private largestSinceCollection = 0;
-  private collectionMs = 0;
+  private collectionMs = 0.1;
+  private collectedAt = 0;
+  /** With few, a loop reuses memory that is still in the cache. With too few, its arrays outlive two and grow old. */
+  private arraysPerCollection = 1;
   /** Objects that outlive two young collections need a full one. These are the sizes at which it is due. */
   private readonly fullCollectionAt = { bytes: AMPLE_BYTES, handles: 4 * LEAST_HANDLES };
 
   take(pool: Pool, bytes: number, device: string): Block {
-    if (--this.handleBudget < 0 || this.bytesSinceCollection >= this.byteBudget(pool)) this.collect();
+    if (--this.handleBudget < 0 || this.isDue(pool, bytes)) this.collect();
     const block = pool.take(bytes) ?? this.takeUnderPressure(pool, bytes, device);
     this.bytesSinceCollection += bytes;
     if (bytes > this.largestSinceCollection) this.largestSinceCollection = bytes;
@@ -53,23 +57,33 @@ class Reclaimer {
     this.giveBack(handle);
   }
 
-  // Several arrays to a collection, or a loop's current arrays would outlive two and grow old.
-  private byteBudget(pool: Pool): number {
-    const largest = this.largestSinceCollection;
-    const wanted = Math.min(Math.max(8 * largest, this.collectionMs * BYTES_PER_COLLECTING_MS), AMPLE_BYTES);
-    return Math.min(Math.max(pool.garbageBytes, wanted, 2 * largest), pool.limit / 4);
+  /** Collecting should take a tenth of a loop's time at most, whether the loop waits for its work or only queues it. */
+  private isDue(pool: Pool, bytes: number): boolean {
+    const garbage = this.bytesSinceCollection + bytes;
+    if (garbage > pool.limit / 4) return true;
+    const forArrays = Math.min(this.arraysPerCollection * this.largestSinceCollection, AMPLE_BYTES);
+    if (garbage <= pool.garbageBytes || garbage <= forArrays) return false;
+    const workMs = Math.max(garbage / BYTES_PER_MS, performance.now() - this.collectedAt);
+    return garbage > AMPLE_BYTES || workMs > 10 * this.collectionMs;
   }
 
   private collect(): void {
     const start = performance.now();
     collectYoung();
     const pools = this.sweep();
-    this.collectionMs = performance.now() - start;
-    if (counters.liveBytes > this.fullCollectionAt.bytes || this.liveHandles > this.fullCollectionAt.handles) {
+    // One slow collection should not cost a long run of fresh memory.
+    this.collectionMs = Math.min(performance.now() - start, 1.25 * this.collectionMs);
+    const { liveBytes } = counters;
+    if (liveBytes > this.fullCollectionAt.bytes || this.liveHandles > this.fullCollectionAt.handles) {
       for (const pool of this.collectInFull()) pools.add(pool);
+      const wereDying = counters.liveBytes < 0.75 * liveBytes;
+      this.arraysPerCollection = Math.min(this.arraysPerCollection * (wereDying ? 2 : 1), MOST_ARRAYS_PER_COLLECTION);
+    } else {
+      this.arraysPerCollection = Math.max(1, 0.99 * this.arraysPerCollection);
     }
     for (const pool of pools) pool.trim();
     this.handleBudget = Math.max(LEAST_HANDLES, this.liveHandles);
+    this.collectedAt = performance.now();
     this.bytesSinceCollection = 0;
     this.largestSinceCollection = 0;
     // Follows the live set down as well as up.

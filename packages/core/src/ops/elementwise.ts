@@ -40,6 +40,14 @@ export const remainder = binary("remainder", {
 });
 /** The square. */
 export const square = unary("square", { rule: "arithmetic", lower: (x) => x.mul(x) });
+const power = (lower: Lower, cost = 4) => unary("pow", { rule: "arithmetic", lower, cost });
+const COMMON_POWERS = new Map([
+  [2, square],
+  [3, power((x) => x.mul(x).mul(x), 2)],
+  [-1, power((x) => x.like(1).div(x))],
+  // Unlike the square root, the power of −0 is 0, and that of −∞ is ∞.
+  [0.5, power((x) => x.eq(-Infinity).select(Infinity, x.sqrt().abs()))],
+]);
 /** The first operand to the power of the second. An integer to a negative power truncates, or is refused if that is plain. */
 export const pow = binary("pow", {
   rule: "arithmetic",
@@ -51,7 +59,7 @@ export const pow = binary("pow", {
     if (isInteger(dtype) && known.some((value) => value < 0)) {
       throw new RangeError(`pow: ${dtype} cannot hold a negative power. Convert the base with astype() first.`);
     }
-    return exponent instanceof Scalar && known[0] === 2 ? square : undefined;
+    return exponent instanceof Scalar ? COMMON_POWERS.get(known[0]) : undefined;
   },
 });
 /** The value with the other sign. */

@@ -7,6 +7,7 @@ import {
   firstOffsets,
   formOf,
   innerExtent,
+  innerStrides,
   isAligned,
   KernelTemplate,
   Loops,
@@ -21,7 +22,7 @@ import {
   sizeOf,
   writeElement,
 } from "@lanewise/core";
-import { type CpuGeometry, vectorLoop, vectorsFor, widthFor } from "./vectors.ts";
+import { CHEAP, type CpuGeometry, vectorLoop, vectorsFor, widthFor } from "./vectors.ts";
 
 /** A task does about this many operations: enough to hide the cost of claiming it. */
 const TASK_WORK = 2 ** 17;
@@ -146,12 +147,22 @@ function withLongLoopInside(nest: Nest, width: number): Nest | undefined {
   return inside <= TILE_ROWS ? moveLoop(nest, long, nest.extents.length - 1) : undefined;
 }
 
+/** Cheap work on a long run takes several registers at once, so that a narrow result still fills one. */
+function mapWidth(geometry: CpuGeometry, program: Program, nest: Nest): number {
+  const width = widthFor(geometry, program.widestBytes);
+  const isPlain =
+    program.cost <= CHEAP &&
+    nest.extents.length === 1 &&
+    innerStrides(nest).every((stride) => stride <= 1 && stride >= 0);
+  return isPlain ? Math.min(4 * width, widthFor(geometry, program.narrowestBytes)) : width;
+}
+
 export function map(geometry: CpuGeometry, runtime: Runtime, fusion: Fusion): void {
   const program = fusion.program();
   const size = sizeOf(fusion.shape);
   const work = size * program.cost;
-  const width = widthFor(geometry, program.widestBytes);
   const natural = nestFollowing(fusion.shape, fusion.accesses, program.scatters ? undefined : program.target);
+  const width = mapWidth(geometry, program, natural);
   const transposition = natural.extents.length > 1 ? findTransposition(program, natural, MOST_STAGED) : undefined;
   const tiling = natural.extents.length > 1 ? (transposition?.nest ?? withLongLoopInside(natural, width)) : undefined;
   const nest = tiling ?? natural;

@@ -9,7 +9,7 @@ export interface CpuGeometry {
 
 const MOST_LANES = 32;
 /** Up to this cost, leftover elements are quicker one by one than under a mask, and compile faster. */
-const CHEAP_TAIL = 16;
+export const CHEAP = 16;
 
 export const widthFor = ({ vectorBytes }: CpuGeometry, elementBytes: number): number =>
   Math.min(Math.max(vectorBytes / elementBytes, 1), MOST_LANES);
@@ -21,7 +21,7 @@ export interface Vectors {
 
 export const vectorsFor = (program: Program, width: number): Vectors => ({
   width,
-  masksTail: program.cost > CHEAP_TAIL,
+  masksTail: program.cost > CHEAP,
 });
 
 /** Runs `body` only in the lanes below `count`. */

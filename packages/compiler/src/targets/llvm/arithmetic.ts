@@ -1,6 +1,6 @@
 import type { Register } from "../../ir/nodes.ts";
 import type { Primitive } from "../../ir/primitives.ts";
-import { isFloat, isSigned, type ScalarType } from "../../ir/types.ts";
+import { bitsOf, isFloat, isSigned, type ScalarType } from "../../ir/types.ts";
 import { mangle, type Operand, spell, vectorConstant, type Writer } from "./writer.ts";
 
 // Every target lowers these. An intrinsic that one cannot lower would end the process.
@@ -76,4 +76,14 @@ export function convert(writer: Writer, operand: Operand, from: ScalarType, { ty
   if (!isFloat(from)) return writer.cast(widens ? (isSigned(from) ? "sext" : "zext") : "trunc", operand, type);
   // Out of range, LLVM's conversion is poison, where the IR promises some integer.
   return writer.assign(type, `freeze ${spell(writer.cast(isSigned(to) ? "fptosi" : "fptoui", operand, type))}`);
+}
+
+export const isNarrowIntegerVector = ({ type, lanes }: Register): boolean =>
+  lanes > 1 && !isFloat(type) && bitsOf(type) <= 32;
+
+/** Exact, since the float has more digits than the integers, so no quotient rounds up to a whole number. */
+export function divideAsFloats(writer: Writer, result: Register, operands: Operand[]): Operand {
+  const floats: Register = { ...result, type: bitsOf(result.type) > 16 ? "float64" : "float32" };
+  const converted = operands.map((operand) => convert(writer, operand, result.type, floats));
+  return convert(writer, primitive(writer, "div", floats, converted), floats.type, result);
 }

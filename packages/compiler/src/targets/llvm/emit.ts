@@ -1,5 +1,5 @@
 import type { Block, Computation, Kernel, Register, Statement } from "../../ir/nodes.ts";
-import { constant, convert, primitive } from "./arithmetic.ts";
+import { constant, convert, divideAsFloats, isNarrowIntegerVector, primitive } from "./arithmetic.ts";
 import { declareMemory, load, store } from "./memory.ts";
 import type { Platform } from "./platform.ts";
 import { literalText, type Operand, spell, vectorConstant, Writer } from "./writer.ts";
@@ -42,6 +42,9 @@ class Emitter {
         return constant(writer, result, literalText(result.type, statement.value));
       case "primitive": {
         const operation = statement.primitive === "mulAdd" && this.platform.hasFma ? "fma" : statement.primitive;
+        if (operation === "div" && this.platform.dividesAsFloats && isNarrowIntegerVector(result)) {
+          return divideAsFloats(writer, result, operands);
+        }
         return primitive(writer, operation, statement.operands[0], operands);
       }
       case "select":

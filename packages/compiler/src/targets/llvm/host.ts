@@ -16,6 +16,7 @@ const PASSES = "function(sroa,early-cse,instsimplify,simplifycfg,loop-mssa(loop-
 function hostPlatform(hasFma: boolean): Platform {
   return {
     hasFma,
+    dividesAsFloats: true,
     addressSpaces: { global: 0, shared: 0, private: 0, constant: 0 },
     open(writer, kernel) {
       for (const [slot, parameter] of kernel.parameters.entries()) {

@@ -4,6 +4,8 @@ import type { Operand, Writer } from "./writer.ts";
 /** What differs between the machines that LLVM generates code for. */
 export interface Platform {
   readonly hasFma: boolean;
+  /** Whether it divides vectors of floats, but integers only one at a time. */
+  readonly dividesAsFloats: boolean;
   readonly addressSpaces: Readonly<Record<Memory["space"], number>>;
   /** Binds the kernel's parameters, and returns the function's head. */
   open(writer: Writer, kernel: Kernel): string;

@@ -24,6 +24,7 @@ const LAST_LANE = 31;
 
 const NVPTX: Platform = {
   hasFma: true,
+  dividesAsFloats: false,
   addressSpaces: { global: 1, shared: 3, private: 0, constant: 1 },
   open(writer, kernel) {
     const parameters = kernel.parameters.map((parameter) => {
