@@ -102,6 +102,23 @@ onEachDevice(({ device, isSampled }) => {
       expect(total.item(-1)).toBe(100);
     });
 
+    test.skipIf(isSampled).each([
+      ["a sum", (x) => x.sum()],
+      ["an element", (x) => x.get(3)],
+      ["a copy of a slice", (x) => x.get(":3").copy()],
+    ])("when %s of each round's array is kept", (_, take) => {
+      const x = mebibytes(4);
+      const history = [];
+      const growth = growthOver(150, () => {
+        history.push(take(x));
+        x.addAssign(1);
+      });
+      expect(growth).toBeLessThan(400 * MEBIBYTE);
+      expect(history.map((kept) => kept.max().item() / history[1].max().item())).toEqual(
+        history.map((_, round) => round),
+      );
+    });
+
     test.runIf(FULL)("when 1,000 results of 256 MB are dropped", { timeout: 300_000 }, (context) => {
       skipUnlessFeasible(context, device, { elements: 1000 * 32 * MEBIBYTE, bytes: 4 * GIBIBYTE });
       const x = mebibytes(256);

@@ -75,6 +75,17 @@ onEachDevice(({ device, isSampled }) => {
     expect(outcome).toEqual({ failure: "OutOfMemoryError", isNearLimit: true, afterwards: 2 ** 20 });
   });
 
+  test("an idle process gives back the memory of its dead arrays", async () => {
+    const script = `
+      const held = () => lw.stats().liveBytes + lw.stats().pooledBytes;
+      const kept = Array.from({ length: 12 }, () => lw.array(new Float64Array(2 ** 20)));
+      lw.synchronize();
+      kept.length = 0;
+      for (let polls = 0; held() > 0 && polls < 300; polls++) await new Promise((resume) => setTimeout(resume, 100));
+      print(held());`;
+    expect(await run(script)).toBe(0);
+  });
+
   const rounds = FULL ? 2000 : 60;
 
   test.skipIf(isSampled)(`${rounds} rounds on 64 MB with no dispose stay under 1 GB resident`, async (context) => {

@@ -246,6 +246,11 @@ onEachDevice((target) => {
       expectModel(upload(tenths).sum({ axis }), expected, "", within(EPSILONS * epsilonOf(dtype)));
     });
 
+    test("a variance that overflows is infinite, not NaN", () => {
+      const rows = [[3e38, 3e38], ...Array(6).fill([0, 0])];
+      expect(lw.array(rows, { dtype: "float32", device }).var(0).toArray()).toEqual([Infinity, Infinity]);
+    });
+
     test("a variance does not cancel", () => {
       const x = lw.array([0, 0.25, 0.5, 0.75], { dtype: "float32", device }).add(10_000);
       expectArray(x.var(), "float32", 0.078125);

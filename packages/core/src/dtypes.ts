@@ -77,5 +77,7 @@ export function toElement(operation: string, value: Literal, dtype: DType): Lite
   const whole = typeof value === "bigint" ? value : Math.trunc(Number(value)) + 0;
   const [least, limit] = INTEGER_BOUNDS[dtype];
   if (whole >= least && whole < limit) return dtype === "int64" || dtype === "uint64" ? BigInt(whole) : Number(whole);
-  throw new RangeError(`${operation}: ${value} does not fit ${dtype}. Use a wider dtype, for example with astype().`);
+  throw new RangeError(
+    `${operation}: ${value} does not fit ${dtype}. Choose a dtype that holds it, with { dtype } or astype().`,
+  );
 }

@@ -70,6 +70,10 @@ export class NativeDriver implements Driver<number, Code> {
     return this.blas ?? undefined;
   }
 
+  isIdle(): boolean {
+    return this.native.isIdle();
+  }
+
   synchronize(): void {
     this.native.drain();
   }

@@ -42,6 +42,10 @@ export class ScriptDriver implements Driver<Memory, Code> {
   unload(): void {}
   synchronize(): void {}
 
+  isIdle(): boolean {
+    return true;
+  }
+
   upload({ bytes }: Memory, data: Uint8Array): void {
     new Uint8Array(bytes).set(data);
   }

@@ -157,6 +157,11 @@ export class CudaDriver implements Driver<number, Code> {
     return this.blas ?? undefined;
   }
 
+  isIdle(): boolean {
+    const { raw } = this.api;
+    return raw.cuCtxSetCurrent(this.context) === CU.CUDA_SUCCESS && raw.cuStreamQuery(this.stream) === CU.CUDA_SUCCESS;
+  }
+
   synchronize(): void {
     this.makeCurrent();
     this.api.call("cuStreamSynchronize", this.stream);

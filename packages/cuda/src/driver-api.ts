@@ -21,6 +21,7 @@ export const DRIVER_PROTOTYPES = {
 
   cuStreamCreate: "int (_Out_ void **, unsigned int)",
   cuStreamSynchronize: "int (void *)",
+  cuStreamQuery: "int (void *)",
   cuStreamDestroy_v2: "int (void *)",
   cuEventCreate: "int (_Out_ void **, unsigned int)",
   cuEventRecord: "int (void *, void *)",

@@ -110,6 +110,7 @@ void mark(Call call) {
 }
 
 void drain(Call call) { stateOf(call).queue->drain(); }
+Napi::Value isIdle(Call call) { return Napi::Boolean::New(call.Env(), stateOf(call).queue->isIdle()); }
 void stop(Call call) { stopQueue(&stateOf(call)); }
 
 Napi::Object initialise(Napi::Env env, Napi::Object exports) {
@@ -133,6 +134,7 @@ Napi::Object initialise(Napi::Env env, Napi::Object exports) {
   exports["copy"] = Napi::Function::New<copy>(env, "copy", state);
   exports["mark"] = Napi::Function::New<mark>(env, "mark", state);
   exports["drain"] = Napi::Function::New<drain>(env, "drain", state);
+  exports["isIdle"] = Napi::Function::New<isIdle>(env, "isIdle", state);
   exports["stop"] = Napi::Function::New<stop>(env, "stop", state);
   return exports;
 }

@@ -23,6 +23,7 @@ class Queue {
   void submit(Task task, int64_t tasks, const uint64_t* arguments, size_t argumentCount, bool small);
   void mark();
   void drain() { workUntil(0); }
+  bool isIdle() const { return length_ == 0; }
 
  private:
   struct Job {

@@ -30,6 +30,7 @@ export interface Addon {
   mark(): void;
   /** Waits for the queue, and works on it meanwhile. `held` stays alive until then. */
   drain(held?: object): void;
+  isIdle(): boolean;
   /** Ends the queue for good, dropping the work that has not begun. */
   stop(): void;
 }

@@ -79,13 +79,18 @@ export const emptyLike = fillerLike("emptyLike", 0);
 
 /** Evenly spaced values from `start`, or 0, up to but without `stop`. Whole numbers give `int64`. */
 export function arange<const O extends T.CreationOptions = object>(
-  ...args:
-    | [stop: Bound, options?: Options<O>]
-    | [start: Bound, stop: Bound, options?: Options<O>]
-    | [start: Bound, stop: Bound | null | undefined, step: Bound | undefined, options?: Options<O>]
-): NDArray<T.Chosen<O, "int64" | DefaultFloat>> {
+  start: Bound,
+  stop?: Bound | null,
+  step?: Bound,
+  options?: Options<O>,
+): Counted<O>;
+export function arange<const O extends T.CreationOptions>(start: Bound, stop: Bound, options: Options<O>): Counted<O>;
+export function arange<const O extends T.CreationOptions>(stop: Bound, options: Options<O>): Counted<O>;
+export function arange(...args: unknown[]): NDArray {
   return wrap(creation.arange(args.map(unwrapOptions)));
 }
+
+type Counted<O> = NDArray<T.Chosen<O, "int64" | DefaultFloat>>;
 
 interface LinspaceOptions extends T.CreationOptions {
   /** Whether `stop` is the last value, as it is by default. */
@@ -99,7 +104,7 @@ export function linspace<const O extends LinspaceOptions = object>(
   num: number,
   options?: Options<O, LinspaceOptions>,
 ): NDArray<T.Chosen<O, DefaultFloat>> {
-  return wrap(creation.linspace(unwrap(start), unwrap(stop), num, unwrapOptions(options)));
+  return wrap(creation.linspace(unwrap(start), unwrap(stop), unwrap(num), unwrapOptions(options)));
 }
 
 interface EyeOptions extends T.CreationOptions {
@@ -109,9 +114,14 @@ interface EyeOptions extends T.CreationOptions {
 
 /** A matrix with ones on a diagonal, and zeros elsewhere. */
 export function eye<const O extends EyeOptions = object>(
-  ...args:
-    | [rows: number, options?: Options<O, EyeOptions>]
-    | [rows: number, columns: number, options?: Options<O, EyeOptions>]
-): NDArray<T.Chosen<O, DefaultFloat>> {
+  rows: number,
+  columns?: number,
+  options?: Options<O, EyeOptions>,
+): NDArray<T.Chosen<O, DefaultFloat>>;
+export function eye<const O extends EyeOptions>(
+  rows: number,
+  options: Options<O, EyeOptions>,
+): NDArray<T.Chosen<O, DefaultFloat>>;
+export function eye(...args: unknown[]): NDArray {
   return wrap(creation.eye(args.map(unwrapOptions)));
 }

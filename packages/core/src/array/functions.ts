@@ -56,7 +56,8 @@ export function matmul<A extends T.Operand, B extends T.Operand>(a: A, b: B): ND
 }
 
 /** A range of an axis, as Python's `start:stop:step`. Null leaves an end open. */
-export function slice(...bounds: [start: Bound, stop?: Bound, step?: Bound]): Slice {
+export function slice(...bounds: [start: Bound, stop: Bound, step?: Bound]): Slice {
+  if (bounds.length < 2) throw new TypeError("slice: it takes a start and a stop. Use null for an open end.");
   const [start, stop, step] = bounds
     .map(unwrap)
     .map((bound) => (bound instanceof Value && bound.shape.length === 0 ? itemOf("slice", bound) : bound));
@@ -74,39 +75,43 @@ function method<Signature>(name: keyof NDArray & string): Signature {
 
 type Keeps<Args extends unknown[]> = <X extends T.Operand>(x: X, ...args: Args) => NDArray<T.DTypeOf<X>>;
 type Like<Name extends keyof NDArray> = NDArray[Name] extends (...args: infer Args) => unknown ? Keeps<Args> : never;
-type Plain = ReductionArguments<T.ReductionOptions, T.ReductionOptions>;
 
-type Total = <X extends T.Operand, const O extends T.TotalOptions = object>(
-  x: X,
-  ...args: ReductionArguments<O, T.TotalOptions>
-) => NDArray<T.Chosen<O, T.TotalOf<T.DTypeOf<X>>>>;
-type Average<Known> = <X extends T.Operand, const O extends Known = Known & object>(
-  x: X,
-  ...args: ReductionArguments<O, Known>
-) => NDArray<T.Chosen<Known extends O ? object : O, T.AverageOf<T.DTypeOf<X>>>>;
-type Position = (x: T.Operand, ...args: Plain) => NDArray<"int64">;
+interface Accumulating<Known, Rule extends keyof T.Accumulated<DType>> {
+  <X extends T.Operand>(x: X, axis?: T.Axes | null): NDArray<T.Accumulated<T.DTypeOf<X>>[Rule]>;
+  <X extends T.Operand, const O extends Known>(
+    x: X,
+    options: T.Exactly<O, Known>,
+  ): NDArray<T.Chosen<O, T.Accumulated<T.DTypeOf<X>>[Rule]>>;
+  <X extends T.Operand, const O extends Known>(
+    x: X,
+    axis: T.Axes | null | undefined,
+    options: T.Exactly<O, Omit<Known, "axis">>,
+  ): NDArray<T.Chosen<O, T.Accumulated<T.DTypeOf<X>>[Rule]>>;
+}
+
+type Position = (x: T.Operand, ...args: ReductionArguments) => NDArray<"int64">;
 
 interface Question {
   (x: T.Operand): boolean;
-  (x: T.Operand, ...args: Plain): NDArray<"bool">;
+  (x: T.Operand, ...args: ReductionArguments): NDArray<"bool">;
 }
 
 /** The sum. Integers add up in 64 bits, and floats with compensation for rounding. */
-export const sum = method<Total>("sum");
+export const sum = method<Accumulating<T.TotalOptions, "total">>("sum");
 /** The product of the elements. */
-export const prod = method<Total>("prod");
+export const prod = method<Accumulating<T.TotalOptions, "total">>("prod");
 /** The arithmetic mean. */
-export const mean = method<Average<T.TotalOptions>>("mean");
+export const mean = method<Accumulating<T.TotalOptions, "average">>("mean");
 /** The variance. */
-const variance = method<Average<T.SpreadOptions>>("var");
+const variance = method<Accumulating<T.SpreadOptions, "average">>("var");
 
 export { variance as var };
 /** The standard deviation. */
-export const std = method<Average<T.SpreadOptions>>("std");
+export const std = method<Accumulating<T.SpreadOptions, "average">>("std");
 /** The least element, or NaN if there is one. */
-export const min = method<Keeps<Plain>>("min");
+export const min = method<Keeps<ReductionArguments>>("min");
 /** The greatest element, or NaN if there is one. */
-export const max = method<Keeps<Plain>>("max");
+export const max = method<Keeps<ReductionArguments>>("max");
 /** The position of the first least element, or of the first NaN. */
 export const argmin = method<Position>("argmin");
 /** The position of the first greatest element, or of the first NaN. */

@@ -53,52 +53,48 @@ type UpdateMethods = {
 };
 
 /** A reduction takes axes, options, or both. */
-export type ReductionArguments<Options, Known> =
-  | [options?: T.Exactly<Options, Known>]
-  | [axis: T.Axes | null | undefined, options?: T.Exactly<Options, Omit<Known, "axis">>];
+export type ReductionArguments =
+  [options?: T.ReductionOptions] | [axis: T.Axes | null | undefined, options?: Omit<T.ReductionOptions, "axis">];
 
-type Plain = ReductionArguments<T.ReductionOptions, T.ReductionOptions>;
+/** A reduction that has a `dtype` option. */
+interface Accumulating<Known, Rule extends keyof T.Accumulated<DType>> {
+  <D extends DType>(this: T.Typed<D>, axis?: T.Axes | null): NDArray<T.Accumulated<D>[Rule]>;
+  <D extends DType, const O extends Known>(
+    this: T.Typed<D>,
+    options: T.Exactly<O, Known>,
+  ): NDArray<T.Chosen<O, T.Accumulated<D>[Rule]>>;
+  <D extends DType, const O extends Known>(
+    this: T.Typed<D>,
+    axis: T.Axes | null | undefined,
+    options: T.Exactly<O, Omit<Known, "axis">>,
+  ): NDArray<T.Chosen<O, T.Accumulated<D>[Rule]>>;
+}
 
 export interface NDArray<D extends DType = DType> extends ElementwiseMethods, UpdateMethods {
   /** The sum. Integers add up in 64 bits, and floats with compensation for rounding. */
-  sum<A extends DType, const O extends T.TotalOptions = object>(
-    this: T.Typed<A>,
-    ...args: ReductionArguments<O, T.TotalOptions>
-  ): NDArray<T.Chosen<O, T.TotalOf<A>>>;
+  sum: Accumulating<T.TotalOptions, "total">;
   /** The product of the elements. */
-  prod<A extends DType, const O extends T.TotalOptions = object>(
-    this: T.Typed<A>,
-    ...args: ReductionArguments<O, T.TotalOptions>
-  ): NDArray<T.Chosen<O, T.TotalOf<A>>>;
+  prod: Accumulating<T.TotalOptions, "total">;
   /** The arithmetic mean. */
-  mean<A extends DType, const O extends T.TotalOptions = object>(
-    this: T.Typed<A>,
-    ...args: ReductionArguments<O, T.TotalOptions>
-  ): NDArray<T.Chosen<O, T.AverageOf<A>>>;
+  mean: Accumulating<T.TotalOptions, "average">;
   /** The variance. */
-  var<A extends DType, const O extends T.SpreadOptions = object>(
-    this: T.Typed<A>,
-    ...args: ReductionArguments<O, T.SpreadOptions>
-  ): NDArray<T.Chosen<O, T.AverageOf<A>>>;
+  var: Accumulating<T.SpreadOptions, "average">;
   /** The standard deviation. */
-  std<A extends DType, const O extends T.SpreadOptions = object>(
-    this: T.Typed<A>,
-    ...args: ReductionArguments<O, T.SpreadOptions>
-  ): NDArray<T.Chosen<O, T.AverageOf<A>>>;
+  std: Accumulating<T.SpreadOptions, "average">;
   /** The least element, or NaN if there is one. */
-  min(...args: Plain): NDArray<D>;
+  min(...args: ReductionArguments): NDArray<D>;
   /** The greatest element, or NaN if there is one. */
-  max(...args: Plain): NDArray<D>;
+  max(...args: ReductionArguments): NDArray<D>;
   /** The position of the first least element, or of the first NaN. */
-  argmin(...args: Plain): NDArray<"int64">;
+  argmin(...args: ReductionArguments): NDArray<"int64">;
   /** The position of the first greatest element, or of the first NaN. */
-  argmax(...args: Plain): NDArray<"int64">;
+  argmax(...args: ReductionArguments): NDArray<"int64">;
   /** Whether any element is non-zero. With no arguments the answer is a boolean, since every object is truthy. */
   any(): boolean;
-  any(...args: Plain): NDArray<"bool">;
+  any(...args: ReductionArguments): NDArray<"bool">;
   /** Whether every element is non-zero. With no arguments the answer is a boolean, since every object is truthy. */
   all(): boolean;
-  all(...args: Plain): NDArray<"bool">;
+  all(...args: ReductionArguments): NDArray<"bool">;
 }
 
 let valueIn: (array: NDArray) => Value;

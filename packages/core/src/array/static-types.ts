@@ -66,7 +66,7 @@ export type ExactItemOf<D extends DType> = D extends "int64" | "uint64" ? bigint
 type Float = "float32" | "float64";
 type Unsigned = "uint8" | "uint16" | "uint32" | "uint64";
 type Numeric = Exclude<DType, "bool">;
-type Weak = "boolean" | "bigint" | "number";
+type Weak = "boolean" | "bigint" | "whole" | "number";
 
 type DTypeOfTypedArray<X> = X extends Uint8ClampedArray
   ? "uint8"
@@ -82,10 +82,23 @@ type WeakKindOf<X, Depth extends unknown[] = []> = X extends boolean
         : [Item] extends [never]
           ? "number"
           : WeakKindOf<Item, [...Depth, 0]>
-      : "number";
+      : X extends number
+        ? `${X}` extends `${bigint}`
+          ? "whole"
+          : "number"
+        : "number";
 
 /** An operand's dtype, or its kind if it is weak. */
-export type KindOf<X> = X extends Typed<infer D> ? D : X extends TypedArray ? DTypeOfTypedArray<X> : WeakKindOf<X>;
+export type KindOf<X> =
+  X extends Typed<infer D>
+    ? D
+    : X extends TypedArray
+      ? DTypeOfTypedArray<X>
+      : X extends readonly (infer Row extends TypedArray | Typed)[]
+        ? [Row] extends [never]
+          ? "number"
+          : KindOf<Row>
+        : WeakKindOf<X>;
 
 type FirstOf<Order, Among> = Order extends readonly [infer Head, ...infer Rest]
   ? Head extends Among
@@ -136,15 +149,7 @@ export type Promote<A, B> = (A extends DType
 export type DTypeOf<X> = Alone<KindOf<X>> & DType;
 
 /** The dtype that `array` gives to data. */
-export type DTypeOfData<X> = X extends Typed
-  ? DTypeOf<X>
-  : X extends NdarrayLike<infer Data>
-    ? DTypeOf<Data>
-    : X extends readonly (infer Row extends TypedArray)[]
-      ? [Row] extends [never]
-        ? DefaultFloat
-        : DTypeOf<Row>
-      : DTypeOf<X>;
+export type DTypeOfData<X> = X extends NdarrayLike<infer Data> ? DTypeOf<Data> : DTypeOf<X>;
 
 /** The dtype that options ask for, or else the fallback. */
 export type Chosen<Options, Fallback extends DType> = Options extends { readonly dtype: infer D extends DType }
@@ -168,8 +173,11 @@ export type Apply<Rule extends TypeRule, D extends DType> = {
   logical: "bool";
 }[Rule];
 
-export type TotalOf<D extends DType> = D extends Float ? D : D extends Unsigned ? "uint64" : "int64";
-export type AverageOf<D extends DType> = D extends Float ? D : DefaultFloat;
+/** The dtypes of reductions that were not asked for one. */
+export interface Accumulated<D extends DType> {
+  total: D extends Float ? D : D extends Unsigned ? "uint64" : "int64";
+  average: D extends Float ? D : DefaultFloat;
+}
 
 /** An object of the `ndarray` package. */
 export type ScijsArray<D extends DType> = NdArray<TypedArrayOf<D>>;

@@ -82,6 +82,11 @@ export class Device implements DeviceInfo {
   }
 }
 
+export function requireSameDevice(operation: string, a: Device, b: Device): void {
+  if (a === b) return;
+  throw new DeviceError(`${operation}: the arrays are on different devices, ${a} and ${b}. Move one with .to("${a}").`);
+}
+
 /** Closes the devices after every other `exit` listener, which may therefore still use arrays. */
 function closeOnExit(): void {
   const close = (): void => {

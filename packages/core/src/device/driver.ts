@@ -73,6 +73,8 @@ export interface Driver<Memory = unknown, Code = unknown> {
   blasFor(size: ProductSize): Blas<Memory> | undefined;
 
   synchronize(): void;
+  /** Whether the queue is empty and sound. It never waits or throws. */
+  isIdle(): boolean;
 
   /** The steps of teardown. `Runtime.close` calls them in this order, and unloads and frees before the last. */
   readonly teardown: {

@@ -4,9 +4,10 @@ import { axisMapOf } from "../layout/axis-map.ts";
 import { isContiguous } from "../layout/layout.ts";
 import { type Shape, sameNumbers } from "../layout/shape.ts";
 import type { Read } from "../memory/buffer.ts";
-import { cutOperands, pinsTooMuch } from "./cuts.ts";
+import { cutOperands } from "./cuts.ts";
 import { isViewable } from "./fuse.ts";
 import { type Node, needsOwnLaunch, Pending, type Work } from "./nodes.ts";
+import { limitPins } from "./pins.ts";
 import { Storage, Value } from "./value.ts";
 
 /** An expression that reads no memory and costs next to nothing, such as `zeros` or `arange`, is never worth storing. */
@@ -22,7 +23,7 @@ export function pending(device: Device, work: Work, dtype: DType, shape: Shape, 
 /** A new array with the node as its contents. */
 export function newValue(device: Device, node: Pending): Value {
   const storage = new Storage(device, undefined, node);
-  if (pinsTooMuch(node)) storage.buffer();
+  limitPins(device, node);
   return new Value(storage, node.shape);
 }
 

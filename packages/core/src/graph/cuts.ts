@@ -14,10 +14,6 @@ const RESERVED_BUFFERS = 6;
 const MANY_REPEATS = 4;
 const CHEAP = 8;
 
-const FREELY_PINNED_BYTES = 8 * 2 ** 20;
-/** As much as eight float64 inputs. */
-const PINNED_BYTES_PER_ELEMENT = 64;
-
 function fits(device: Device, weight: Weight, rank: number): boolean {
   if (weight.nodes <= 4) return true;
   const { maxArguments, maxBuffers } = device.runtime.driver.capabilities;
@@ -30,8 +26,8 @@ function fits(device: Device, weight: Weight, rank: number): boolean {
 }
 
 /** Replaces a node's upper bounds by its true weight. */
-function weigh(root: Pending): void {
-  const weight: Weight = { nodes: 0, accesses: 0, cost: 0, pinnedBytes: 0 };
+export function weigh(root: Pending): void {
+  const weight: Weight = { nodes: 0, accesses: 0, cost: 0, pinnedBytes: 0, largestPin: 0, largestPinBytes: 0 };
   const pinned = new Map<number, number>();
   const visit = (given: Node, seen: Set<Node>): void => {
     const node = current(given);
@@ -67,14 +63,4 @@ export function cutOperands(device: Device, node: Pending): void {
     const heaviest = pending.reduce((a, b) => (b.nodes > a.nodes ? b : a));
     store(device, heaviest);
   }
-}
-
-/** Whether an expression may keep so much more memory alive than its result needs that it should be computed now. */
-export function pinsTooMuch(node: Pending): boolean {
-  // A pending gather is in the way of every write to its source.
-  if (node.work.kind === "gather" && (node.operands[0] as { size: number }).size > CHEAP * node.size) return true;
-  const limit = Math.max(FREELY_PINNED_BYTES, PINNED_BYTES_PER_ELEMENT * node.size);
-  if (node.pinnedBytes <= limit) return false;
-  weigh(node);
-  return node.pinnedBytes > limit;
 }

@@ -61,6 +61,15 @@ export interface Weight {
   accesses: number;
   cost: number;
   pinnedBytes: number;
+  /** The id and the size of the largest buffer that it keeps alive. */
+  largestPin: number;
+  largestPinBytes: number;
+}
+
+function addPin(weight: Weight, id: number, bytes: number): void {
+  if (bytes <= weight.largestPinBytes) return;
+  weight.largestPin = id;
+  weight.largestPinBytes = bytes;
 }
 
 /** Adds a node to a weight: a leaf itself, or what a pending node says of its whole expression. */
@@ -70,11 +79,14 @@ export function addWeight(weight: Weight, node: Node): void {
     weight.accesses += node.accesses;
     weight.cost += node.cost;
     weight.pinnedBytes += node.pinnedBytes;
+    addPin(weight, node.largestPin, node.largestPinBytes);
     return;
   }
   weight.nodes++;
   if (node.kind !== "constant") weight.accesses++;
-  if (node.kind === "read") weight.pinnedBytes += node.pinnedBytes;
+  if (node.kind !== "read") return;
+  weight.pinnedBytes += node.pinnedBytes;
+  addPin(weight, node.firstBuffer, node.pinnedBytes);
 }
 
 export const costOf = (work: Work): number => (work.kind === "apply" ? work.cost : work.kind === "view" ? 0 : 8);
@@ -103,6 +115,8 @@ export class Pending implements Weight {
   accesses = 0;
   cost: number;
   pinnedBytes = 0;
+  largestPin = 0;
+  largestPinBytes = 0;
   /** What the expression has in it. */
   gathers: boolean;
   checksIndices: boolean;

@@ -1,6 +1,6 @@
 import { isBigInteger, isFloat, type Literal, TYPED_ARRAYS } from "@lanewise/compiler";
-import type { Device } from "../device/device.ts";
-import { type DType, integerBounds, SAFE_CASTS, toElement, type WeakKind } from "../dtypes.ts";
+import { Device, requireSameDevice } from "../device/device.ts";
+import { type DType, integerBounds, promote, promoteWeak, SAFE_CASTS, toElement, type WeakKind } from "../dtypes.ts";
 import { ShapeError, show } from "../errors.ts";
 import { Storage, Value } from "../graph/value.ts";
 import { checkLimits, MAX_RANK, type Shape, sizeOf } from "../layout/shape.ts";
@@ -44,19 +44,23 @@ export function upload(device: Device, dtype: DType, shape: Shape, data: ArrayBu
 
 const isList = (data: unknown): data is ArrayLike<unknown> => Array.isArray(data) || isTypedArray(data);
 
-/** Arrays within lists are read back, so that `[x.sum(), y.sum()]` is a list of numbers. */
-function plain(item: unknown): unknown {
-  const { toArray } = (item ?? {}) as { toArray?: unknown };
-  return typeof toArray === "function" && !isList(item) ? toArray.call(item) : item;
+/** What a list needs to know of an array inside it. */
+interface Member {
+  readonly dtype: DType;
+  readonly device: Device;
+  toArray(options: { bigint: true }): unknown;
 }
+
+const isMember = (item: unknown): item is Member => (item as Partial<Member> | null)?.device instanceof Device;
 
 /** A plain value or nested lists of them, checked and laid flat. */
 export class HostList {
   readonly shape: Shape;
   /** The highest kind among the values. */
   readonly kind: WeakKind;
-  /** The rows' dtype, if they are all typed arrays of one. */
-  rowDType: DType | undefined;
+  /** The common dtype and the device of the arrays and typed arrays in the lists, if there are any. */
+  dtype: DType | undefined;
+  device: Device | undefined;
   /** Rounded, where they were bigints. */
   readonly numbers: Float64Array;
   private readonly operation: string;
@@ -66,14 +70,16 @@ export class HostList {
 
   constructor(operation: string, data: unknown) {
     const shape: number[] = [];
-    for (let item = plain(data); isList(item) && shape.length <= MAX_RANK; item = plain(item[0]))
-      shape.push(item.length);
     this.operation = operation;
+    for (let item = this.plain(data); isList(item) && shape.length <= MAX_RANK; item = this.plain(item[0]))
+      shape.push(item.length);
     this.shape = checkLimits(operation, shape);
     this.numbers = new Float64Array(sizeOf(shape));
     if (shape.length === 0) this.addItem(data, []);
     else this.addList(data, []);
     this.kind = this.highestKind();
+    // Plain values beside arrays are weak, as they are in an operation.
+    if (this.dtype) this.dtype = promoteWeak(this.dtype, this.kind);
   }
 
   /** The values in a dtype. One that does not fit is a `RangeError`. */
@@ -103,6 +109,19 @@ export class HostList {
     return upload(device, dtype, shape, this.elements(dtype));
   }
 
+  /** An array in a list is read back, so that `[x.sum(), y.sum()]` is a list of numbers. */
+  private plain(item: unknown): unknown {
+    if (!isMember(item)) return item;
+    this.device ??= item.device;
+    requireSameDevice(this.operation, this.device, item.device);
+    this.include(item.dtype);
+    return item.toArray({ bigint: true });
+  }
+
+  private include(dtype: DType): void {
+    this.dtype = promote(this.dtype ?? dtype, dtype);
+  }
+
   private highestKind(): WeakKind {
     const { numbers } = this;
     if (numbers.length === 0) return "whole";
@@ -112,7 +131,7 @@ export class HostList {
   }
 
   private addList(given: unknown, path: number[]): void {
-    const list = isList(given) ? given : plain(given);
+    const list = isList(given) ? given : this.plain(given);
     const depth = path.length;
     const length = this.shape[depth];
     if (!isList(list) || list.length !== length) throw this.ragged(path, list, `a list of ${length}`);
@@ -125,8 +144,7 @@ export class HostList {
       path.pop();
       return;
     }
-    const dtype = Array.isArray(list) ? undefined : dtypeOfTypedArray(list);
-    this.rowDType = this.filled === 0 || dtype === this.rowDType ? dtype : undefined;
+    if (!Array.isArray(list)) this.include(dtypeOfTypedArray(list) as DType);
     const { numbers } = this;
     for (let at = 0; at < length; at++) {
       const item = list[at];
@@ -142,7 +160,7 @@ export class HostList {
   }
 
   private addItem(given: unknown, path: number[], ...at: number[]): void {
-    const item = typeof given === "object" ? plain(given) : given;
+    const item = typeof given === "object" ? this.plain(given) : given;
     if (typeof item === "bigint") this.bigints.set(this.filled, item);
     else if (typeof item === "boolean") this.booleans++;
     else if (isList(item)) throw this.ragged([...path, ...at], item, "a number");

@@ -140,6 +140,13 @@ export const positionOfExtreme = remembered((which: "min" | "max", given: DType,
   };
 });
 
+/** Divides before adding, so that nothing overflows that the mean would not. */
+function meanOf(values: Term[], share = 1 / values.length): Term {
+  if (values.length <= 2) return values.slice(1).reduce((sum, each) => each.mulAdd(share, sum), values[0].mul(share));
+  const half = values.length >> 1;
+  return meanOf(values.slice(0, half), share).add(meanOf(values.slice(half), share));
+}
+
 /** Joins two groups' counts, means and sums of squared deviations (Chan's formula). `gap` is between their means. */
 function joinMoments([count, pivot, centre, ...squares]: State, added: Term, gap: Term, addedSquares: Term): State {
   const total = count.add(added);
@@ -161,7 +168,7 @@ export const variance = remembered(
       const values = elements.map(([value]) => value.to(dtype));
       const pivot = count.eq(0).select(values[0], oldPivot);
       const shifted = values.map((value) => value.sub(pivot));
-      const ownCentre = pairwise(shifted, addTerms).mul(1 / values.length);
+      const ownCentre = meanOf(shifted);
       const deviations = shifted.map((value) => value.sub(ownCentre));
       const ownSquares = deviations
         .slice(1)

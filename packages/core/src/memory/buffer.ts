@@ -1,8 +1,7 @@
-import { addon } from "@lanewise/native";
 import { bytesOf, type DType } from "../dtypes.ts";
 import { type Layout, sameLayout } from "../layout/layout.ts";
 import { type Shape, sizeOf } from "../layout/shape.ts";
-import { collectAll, collectYoung } from "./collector.ts";
+import { survivorsOf } from "./collector.ts";
 import type { Block } from "./pool.ts";
 import { reclaimer } from "./reclaim.ts";
 
@@ -72,12 +71,7 @@ export class Buffer {
 
   /** Forgets the reads that no living expression has, as far as a young or a full collection can tell. */
   dropDeadReads(inFull: boolean): void {
-    // Reads are weak only for this moment, which spares every operation the cost of a handle.
-    const handles = this.weakenReads();
-    if (handles.length > 0) (inFull ? collectAll : collectYoung)();
-    this.reads = handles
-      .map((handle) => addon().forget(handle) as Read | undefined)
-      .filter((read) => read !== undefined);
+    this.reads = survivorsOf(this.takeUsedReads(), inFull).filter((read) => read !== undefined);
   }
 
   /** Says that no storage has the buffer any more. It is released as soon as nothing reads it. */
@@ -92,11 +86,11 @@ export class Buffer {
     reclaimer.release(this.handle);
   }
 
-  private weakenReads(): number[] {
+  private takeUsedReads(): Read[] {
     for (const read of this.reads) read.isDropped = read.users === 0;
-    const handles = this.reads.filter((read) => !read.isDropped).map((read) => addon().watch(read));
+    const used = this.reads.filter((read) => !read.isDropped);
     this.reads.length = 0;
-    return handles;
+    return used;
   }
 }
 

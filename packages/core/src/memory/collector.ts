@@ -1,5 +1,6 @@
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
+import { addon } from "@lanewise/native";
 
 type Collect = (options?: { type: "minor" }) => void;
 
@@ -20,3 +21,14 @@ export const collectYoung = (): void => obtain()({ type: "minor" });
 
 /** Collects everything, in milliseconds. It takes no options, since Node 20 reads any options as "minor". */
 export const collectAll = (): void => obtain()();
+
+/**
+ * Empties a list, and gives back in their places those of its objects that something else still holds, as far as a
+ * young or a full collection can tell. They are weak only for this moment, which spares each the cost of a handle.
+ */
+export function survivorsOf<Item extends object>(items: Item[], inFull: boolean): (Item | undefined)[] {
+  const handles = items.map((item) => addon().watch(item));
+  items.length = 0;
+  if (handles.length > 0) (inFull ? collectAll : collectYoung)();
+  return handles.map((handle) => addon().forget(handle) as Item | undefined);
+}

@@ -26,6 +26,8 @@ function blockSize(bytes: number): number {
   return Math.ceil(bytes / step) * step;
 }
 
+export const openPools = new Set<Pool>();
+
 /** Keeps one device's freed memory for reuse. The queue is in order, so a block can be reused at once. */
 export class Pool {
   readonly limit: number;
@@ -42,6 +44,7 @@ export class Pool {
     this.driver = driver;
     this.limit = Math.min(driver.capabilities.memoryBytes, countSetting("LANEWISE_MEMORY_LIMIT") ?? Infinity);
     this.garbageBytes = driver.capabilities.garbageBytes;
+    openPools.add(this);
   }
 
   /** A block of at least this size, or nothing if the device or the limit leaves no room. */
@@ -75,8 +78,14 @@ export class Pool {
     }
   }
 
+  /** Returns all spare blocks, unless that would mean waiting for the queue. */
+  trimIfIdle(): void {
+    if (this.spareBytes > 0 && this.driver.isIdle()) this.trim(0);
+  }
+
   /** Frees every block, live ones too. */
   close(): void {
+    openPools.delete(this);
     for (const block of this.blocks) this.driver.free(block.memory);
     this.blocks.clear();
   }

@@ -2,11 +2,13 @@ import { addon } from "@lanewise/native";
 import { counters } from "../device/stats.ts";
 import { OutOfMemoryError } from "../errors.ts";
 import { collectAll, collectYoung } from "./collector.ts";
-import type { Block, Pool } from "./pool.ts";
+import { type Block, openPools, type Pool } from "./pool.ts";
 
 const MEBIBYTE = 2 ** 20;
 const LEAST_HANDLES = 4096;
 const MOST_ARRAYS_PER_COLLECTION = 8;
+const IDLE_MS = 500;
+const WORTH_A_PAUSE_BYTES = 32 * MEBIBYTE;
 const AMPLE_BYTES = 256 * MEBIBYTE;
 /** Roughly what kernels write. */
 const BYTES_PER_MS = 10 * MEBIBYTE;
@@ -20,7 +22,7 @@ function showBytes(count: number): string {
  * Returns blocks to their pools once their owners are dead, even within a loop that never yields, where no finalizer
  * would run. Each owner has a weak handle; after so many allocations we force a collection and poll the handles.
  *
- * Blocks are reclaimed only inside `take`. So an owner must stay referenced until its launch is queued, and no code
+ * Blocks are reclaimed only inside `take`, or from the event loop. So an owner must stay referenced until its launch is queued, and no code
  * keeps a block's memory, without its owner, across an allocation.
  */
 class Reclaimer {
@@ -31,6 +33,9 @@ class Reclaimer {
   private largestSinceCollection = 0;
   private collectionMs = 0.1;
   private collectedAt = 0;
+  private isActive = false;
+  private idleTimer: NodeJS.Timeout | undefined;
+  private bytesAfterFullCollection = 0;
   /** With few, a loop reuses memory that is still in the cache. With too few, its arrays outlive two and grow old. */
   private arraysPerCollection = 1;
   /** Objects that outlive two young collections need a full one. These are the sizes at which it is due. */
@@ -39,6 +44,7 @@ class Reclaimer {
   take(pool: Pool, bytes: number, device: string): Block {
     if (--this.handleBudget < 0 || this.isDue(pool, bytes)) this.collect();
     const block = pool.take(bytes) ?? this.takeUnderPressure(pool, bytes, device);
+    if (!this.isActive) this.noteActivity();
     this.bytesSinceCollection += bytes;
     if (bytes > this.largestSinceCollection) this.largestSinceCollection = bytes;
     return block;
@@ -91,9 +97,29 @@ class Reclaimer {
     this.scheduleFullCollection(bytes, handles);
   }
 
+  private noteActivity(): void {
+    this.isActive = true;
+    this.idleTimer ??= setInterval(() => this.whenIdle(), IDLE_MS).unref();
+  }
+
+  /** An idle process allocates nothing, so nothing else would ever take its dead arrays. */
+  private whenIdle(): void {
+    const wasActive = this.isActive;
+    this.isActive = false;
+    if (wasActive) return;
+    if (counters.liveBytes > this.bytesAfterFullCollection + WORTH_A_PAUSE_BYTES) this.collectInFull();
+    else this.sweep();
+    for (const pool of openPools) pool.trimIfIdle();
+    // Live arrays may yet die in the runtime's own collections.
+    if (counters.liveBytes + counters.pooledBytes > WORTH_A_PAUSE_BYTES) return;
+    clearInterval(this.idleTimer);
+    this.idleTimer = undefined;
+  }
+
   private collectInFull(): Set<Pool> {
     collectAll();
     const pools = this.sweep();
+    this.bytesAfterFullCollection = counters.liveBytes;
     this.scheduleFullCollection(Infinity, Infinity);
     return pools;
   }
@@ -120,6 +146,7 @@ class Reclaimer {
   private sweep(): Set<Pool> {
     const pools = new Set<Pool>();
     for (const handle of addon().sweep()) pools.add(this.giveBack(handle));
+    this.bytesAfterFullCollection = Math.min(this.bytesAfterFullCollection, counters.liveBytes);
     return pools;
   }
 

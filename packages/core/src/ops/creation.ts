@@ -13,7 +13,7 @@ import { type Layout, rowMajor } from "../layout/layout.ts";
 import { checkShape, type Shape } from "../layout/shape.ts";
 import { cast, castNode, copy } from "./cast.ts";
 import { add, divide, equal, floor, multiply, notEqual } from "./elementwise.ts";
-import { isLiteral } from "./operand.ts";
+import { homeOf, isLiteral } from "./operand.ts";
 import { checkFlag, checkOptions, isPlainObject } from "./options.ts";
 import { where } from "./select.ts";
 import { broadcastTo, withShape } from "./views.ts";
@@ -66,13 +66,13 @@ function fromElements(operation: string, data: unknown, { device, dtype }: Place
     return cast(upload(device, own, [elements.length], elements), dtype ?? own);
   }
   const list = new HostList(operation, data);
-  return list.upload(device, dtype ?? device.narrow(list.rowDType ?? DTYPE_OF_WEAK[list.kind]));
+  return list.upload(device, dtype ?? device.narrow(list.dtype ?? DTYPE_OF_WEAK[list.kind]));
 }
 
 /** Always copies. `home` is the device unless the options or the data name one. */
 export function array(operation: string, data: unknown, given: unknown, home?: Device): Value {
   const options = checkOptions(operation, given, ["shape", ...PLACEMENT]);
-  const placement = placementOf(operation, options, home ?? (data instanceof Value ? data.device : undefined));
+  const placement = placementOf(operation, options, home ?? homeOf(data));
   const [elements, layout] = isNdarray(data) ? fromNdarray(operation, data) : [data];
   const flat = fromElements(operation, elements, placement);
   const x = layout ? copy(flat.view(layout)) : flat;
@@ -158,7 +158,7 @@ export function linspace(givenStart: unknown, givenStop: unknown, num: unknown, 
     literalArgument("linspace", "start", givenStart),
     literalArgument("linspace", "stop", givenStop),
   ].map(Number);
-  const layout = rowMajor(checkShape("linspace", [num]));
+  const layout = rowMajor(checkShape("linspace", [Number(literalArgument("linspace", "num", num))]));
   const hasEnd = checkFlag("linspace", "endpoint", options.endpoint, true);
   const steps = layout.shape[0] - (hasEnd ? 1 : 0);
   const position = (): Value => ramp(device, device.narrow("float64"), layout);

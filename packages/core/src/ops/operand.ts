@@ -1,13 +1,12 @@
 import type { Literal } from "@lanewise/compiler";
-import type { Device } from "../device/device.ts";
+import { Device, requireSameDevice } from "../device/device.ts";
 import { defaultDevice } from "../device/registry.ts";
 import { DTYPE_OF_WEAK, type DType, promote, promoteWeak, toElement, type WeakKind, weakKindOf } from "../dtypes.ts";
-import { DeviceError } from "../errors.ts";
 import { nodeOf } from "../graph/build.ts";
 import { Constant, type Node } from "../graph/nodes.ts";
 import { Value } from "../graph/value.ts";
 import { dtypeOfTypedArray, HostList, type TypedArray, upload } from "../io/from-host.ts";
-import { SCALAR, type Shape } from "../layout/shape.ts";
+import { MAX_RANK, SCALAR, type Shape } from "../layout/shape.ts";
 
 /** A plain number or boolean. Like a list, it is weak: it takes the dtype of the array beside it where it can. */
 export class Scalar {
@@ -32,21 +31,29 @@ export function deviceOf(operation: string, args: readonly unknown[]): Device {
   for (const given of args) {
     if (!(given instanceof Value)) continue;
     device ??= given.device;
-    if (given.device !== device) {
-      throw new DeviceError(
-        `${operation}: the arrays are on different devices, ${device} and ${given.device}. Move one with .to("${device}").`,
-      );
-    }
+    requireSameDevice(operation, device, given.device);
   }
   return device ?? defaultDevice();
 }
 
-/** Classifies an argument. A typed array keeps its dtype, so it is uploaded at once. */
+/** The device of an array, or of the first one in nested lists. */
+export function homeOf(data: unknown): Device | undefined {
+  let item = data;
+  for (let depth = 0; Array.isArray(item) && depth < MAX_RANK; depth++) [item] = item;
+  const device = (item as { device?: unknown } | null | undefined)?.device;
+  return device instanceof Device ? device : undefined;
+}
+
+/** Classifies an argument. A typed array, or a list of arrays, keeps its dtype, so it is uploaded at once. */
 export function operandOf(operation: string, device: Device, given: unknown): Operand {
   if (given instanceof Value) return given;
   if (isLiteral(given)) return new Scalar(given);
   const dtype = dtypeOfTypedArray(given);
-  if (!dtype) return new HostList(operation, given);
+  if (!dtype) {
+    const list = new HostList(operation, given);
+    requireSameDevice(operation, device, list.device ?? device);
+    return list.dtype ? list.upload(device, device.narrow(list.dtype)) : list;
+  }
   return upload(device, device.require(operation, dtype), [(given as TypedArray).length], given as TypedArray);
 }
 
@@ -83,6 +90,6 @@ export function valueFor(operation: string, device: Device, operand: Operand, dt
 /** A function's main argument, which may be plain data, as an array. */
 export function asValue(operation: string, given: unknown): Value {
   if (given instanceof Value) return given;
-  const device = defaultDevice();
+  const device = homeOf(given) ?? defaultDevice();
   return valueFor(operation, device, operandOf(operation, device, given));
 }

@@ -13,7 +13,9 @@ function axisArgument(operation: string, given: unknown): unknown {
 export function transpose(x: Value, axes?: unknown, operation = "transpose"): Value {
   const order = axes === undefined ? axesOf(x.shape).reverse() : checkAxes(operation, axes, x.shape.length);
   if (order.length !== x.shape.length) {
-    throw new ShapeError(`${operation}: ${show(axes)} does not list every axis of an array of shape ${show(x.shape)}.`);
+    throw new ShapeError(
+      `${operation}: ${show(axes)} is not one list of every axis of an array of shape ${show(x.shape)}.`,
+    );
   }
   return x.view(pickAxes(x, order));
 }
@@ -32,6 +34,8 @@ export function withShape(x: Value, shape: Shape): Value {
 }
 
 export function reshape(x: Value, given: unknown, options?: unknown): Value {
+  if (typeof options === "number")
+    throw new TypeError(`reshape: give the lengths as one list, as in reshape([${given}, ${options}]).`);
   const shape = checkShape("reshape", given, x.size);
   const copies = checkOptions("reshape", options, ["copy"]).copy ?? undefined;
   if (copies === false && !reshapeLayout(x, shape)) {
