@@ -7,7 +7,7 @@ export { type Backend, defaultDevice, devicesOfKind, registerBackend } from "./d
 export type { Runtime } from "./device/runtime.ts";
 export { configuredLibrary, countSetting } from "./device/settings.ts";
 export { bytesOf } from "./dtypes.ts";
-export { DeviceError } from "./errors.ts";
+export { DeviceError, OutOfMemoryError } from "./errors.ts";
 export { firstOffsets, memoryOf, writeElement } from "./kernels/element.ts";
 export type { Fusion } from "./kernels/fusion.ts";
 export { ceilDivide, Loops, type Run } from "./kernels/loops.ts";

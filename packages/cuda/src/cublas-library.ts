@@ -1,7 +1,8 @@
 import { readdirSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
-import { findLibrary, type LibraryReport, type SharedLibrary } from "@lanewise/native";
+import { configuredLibrary } from "@lanewise/core";
+import { findConfiguredLibrary, type LibraryReport, type SharedLibrary } from "@lanewise/native";
 
 /** Matrices are device addresses, and alpha and beta point to the host. A test checks these against `cublas_api.h`. */
 const GEMM = "void *, int, int, int, int, int, const void *, uint64_t, int, uint64_t, int, const void *, uint64_t, int";
@@ -50,21 +51,21 @@ function* libraryFolders(): Iterable<string> {
   }
 }
 
-function* candidates(driverMajor: number): Iterable<string> {
-  // A library needs a driver of its own major version or later.
-  const names = [13, 12, 11].filter((major) => major <= driverMajor).map((major) => `libcublas.so.${major}`);
+function* candidates(newest: number): Iterable<string> {
+  const names = [13, 12, 11].filter((major) => major <= newest).map((major) => `libcublas.so.${major}`);
   yield* names;
   for (const folder of libraryFolders()) yield* names.map((name) => join(folder, name));
 }
 
-let found: SharedLibrary | null | undefined;
-
-/** `driverVersion` is 1000 × major + 10 × minor, as the driver reports it. */
-export function findCublas(driverVersion: number): SharedLibrary | null {
+/** The cuBLAS that `LANEWISE_CUBLAS` names, or else the newest that suits the driver and a GPU of this capability. */
+export function findCublas(driverVersion: number, capability = Infinity): SharedLibrary | undefined {
+  // A library needs a driver of its own major version or later, and CUDA 13 dropped the GPUs before Turing.
+  const newest = Math.min(Math.floor(driverVersion / 1000), capability < 75 ? 12 : Infinity);
   const isUsable = (library: SharedLibrary): boolean =>
     Object.keys(CUBLAS_PROTOTYPES).every((name) => library.has(name));
-  if (found === undefined) found = findLibrary(candidates(Math.floor(driverVersion / 1000)), isUsable) ?? null;
-  return found;
+  return configuredLibrary(() =>
+    findConfiguredLibrary("LANEWISE_CUBLAS", candidates(newest), { description: "cuBLAS 11.4 or later", isUsable }),
+  );
 }
 
 export function reportOf(library: SharedLibrary): LibraryReport {

@@ -1,10 +1,11 @@
-import { type Blas, type BlasMatrix, bytesOf, DeviceError, type Gemm } from "@lanewise/core";
+import { type Blas, type BlasMatrix, bytesOf, DeviceError, type Gemm, OutOfMemoryError } from "@lanewise/core";
 import type { Bindings, SharedLibrary } from "@lanewise/native";
 import { CUBLAS_PROTOTYPES } from "./cublas-library.ts";
 import type { Handle } from "./driver-api.ts";
 
 const OP_N = 0;
 const OP_T = 1;
+const STATUS_ALLOC_FAILED = 3;
 
 const SCALARS = {
   float32: { letter: "S", one: Float32Array.of(1), zero: Float32Array.of(0) },
@@ -67,6 +68,10 @@ export class Cublas implements Blas<number> {
   private call(name: keyof typeof CUBLAS_PROTOTYPES, ...args: unknown[]): void {
     this.makeCurrent();
     const status = this.api[name](...args);
-    if (status !== 0) throw new DeviceError(`${name} failed: ${this.api.cublasGetStatusString(status)}.`);
+    if (status === 0) return;
+    const Failure = status === STATUS_ALLOC_FAILED ? OutOfMemoryError : DeviceError;
+    throw new Failure(
+      `${name} failed: ${this.api.cublasGetStatusString(status)}. LANEWISE_CUBLAS=none does without cuBLAS.`,
+    );
   }
 }

@@ -150,11 +150,19 @@ export class CudaDriver implements Driver<number, Code> {
   }
 
   blasFor(): Blas<number> | undefined {
-    if (this.blas === undefined) {
-      const library = findCublas(this.api.get("cuDriverGetVersion"));
-      this.blas = library && new Cublas(library, this.stream, this.makeCurrent);
-    }
+    if (this.blas === undefined) this.blas = this.openCublas();
     return this.blas ?? undefined;
+  }
+
+  private openCublas(): Cublas | null {
+    const library = findCublas(this.api.get("cuDriverGetVersion"), this.compiler.capability);
+    try {
+      return library ? new Cublas(library, this.stream, this.makeCurrent) : null;
+    } catch (error) {
+      if (!(error instanceof DeviceError)) throw error;
+      process.emitWarning(`Products will use generated code, since ${error.message}`, "LanewiseWarning");
+      return null;
+    }
   }
 
   isIdle(): boolean {

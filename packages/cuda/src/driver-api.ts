@@ -1,4 +1,4 @@
-import { DeviceError } from "@lanewise/core";
+import { DeviceError, OutOfMemoryError } from "@lanewise/core";
 import { type Bindings, findLibrary } from "@lanewise/native";
 
 export type Handle = bigint | null;
@@ -90,7 +90,7 @@ export class DriverApi {
     const [symbol, description] = [[null], [null]];
     this.raw.cuGetErrorName(status, symbol);
     this.raw.cuGetErrorString(status, description);
-    throw new DeviceError(
+    throw new (status === CU.CUDA_ERROR_OUT_OF_MEMORY ? OutOfMemoryError : DeviceError)(
       `${name} failed with ${symbol[0] ?? status}: ${description[0] ?? "unknown error"}. ${details}`.trim(),
     );
   }

@@ -15,7 +15,7 @@ namespace {
 constexpr size_t kArgumentSlots = 1024;
 constexpr uint64_t kCopyPiece = 512 << 10;
 
-// One for each JavaScript thread. The queue comes last, so that it stops before its memory goes.
+// One for each copy of the library on each thread. The queue comes last, so that it stops before its memory goes.
 struct State {
   napi_env env;
   WeakHandles handles;
@@ -113,7 +113,9 @@ void drain(Call call) { stateOf(call).queue->drain(); }
 Napi::Value isIdle(Call call) { return Napi::Boolean::New(call.Env(), stateOf(call).queue->isIdle()); }
 void stop(Call call) { stopQueue(&stateOf(call)); }
 
-Napi::Object initialise(Napi::Env env, Napi::Object exports) {
+Napi::Value create(Call call) {
+  Napi::Env env = call.Env();
+  auto exports = Napi::Object::New(env);
   auto* state = new State();
   state->env = env;
   env.AddCleanupHook(
@@ -136,6 +138,11 @@ Napi::Object initialise(Napi::Env env, Napi::Object exports) {
   exports["drain"] = Napi::Function::New<drain>(env, "drain", state);
   exports["isIdle"] = Napi::Function::New<isIdle>(env, "isIdle", state);
   exports["stop"] = Napi::Function::New<stop>(env, "stop", state);
+  return exports;
+}
+
+Napi::Object initialise(Napi::Env env, Napi::Object exports) {
+  exports["create"] = Napi::Function::New<create>(env, "create");
   return exports;
 }
 

@@ -45,7 +45,8 @@ export function addon(): Addon {
 
 function load(): Addon {
   try {
-    return createRequire(fileURLToPath(import.meta.url))("#addon");
+    // Node loads an addon once, even where a test runner or a bundler has loaded this module twice.
+    return createRequire(fileURLToPath(import.meta.url))("#addon").create();
   } catch (cause) {
     throw new Error(
       "Lanewise's native addon is missing or unusable. It is built by the package's install script, which needs " +

@@ -45,7 +45,8 @@ export interface Blas<Memory> {
 
 /**
  * All that a backend does for one device. Copies, kernels and vendor routines share one in-order queue, so memory may
- * be given a new use while earlier work on it is still queued. Failures are thrown as `DeviceError`.
+ * be given a new use while earlier work on it is still queued. Failures are thrown as `DeviceError`, or as
+ * `OutOfMemoryError` where freeing memory might help.
  */
 export interface Driver<Memory = unknown, Code = unknown> {
   readonly capabilities: Capabilities;

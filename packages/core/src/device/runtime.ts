@@ -1,6 +1,6 @@
 import { type Kernel, lower } from "@lanewise/compiler";
 import { bytesOf, type DType } from "../dtypes.ts";
-import { CompileError, LanewiseError } from "../errors.ts";
+import { CompileError, LanewiseError, OutOfMemoryError } from "../errors.ts";
 import { Trie } from "../kernels/trie.ts";
 import { Buffer } from "../memory/buffer.ts";
 import { Pool } from "../memory/pool.ts";
@@ -47,13 +47,25 @@ export class Runtime {
       this.unloadKernels();
     }
     try {
-      const code = this.driver.load(lower(kernel));
+      const lowered = lower(kernel);
+      const code = this.withRoom(() => this.driver.load(lowered));
       counters.kernelsCompiled++;
       this.loaded.push(code);
       return code;
     } catch (cause) {
       if (cause instanceof LanewiseError) throw cause;
       throw new CompileError(`Cannot compile ${kernel.name} for ${this.name}: ${(cause as Error).message}`, { cause });
+    }
+  }
+
+  /** Makes a call that may need device memory outside the pool, and once more if the pool was in its way. */
+  withRoom<Result>(call: () => Result): Result {
+    try {
+      return call();
+    } catch (error) {
+      if (!(error instanceof OutOfMemoryError)) throw error;
+      reclaimer.makeRoom(this.pool);
+      return call();
     }
   }
 

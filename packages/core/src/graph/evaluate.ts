@@ -29,6 +29,7 @@ export function store(device: Device, node: Pending): Read {
   const buffer = device.runtime.allocate(node.dtype, node.size);
   const read = buffer.read(rowMajor(node.shape));
   buffer.checks = node.size === 0 ? NO_CHECKS : launch(device, node, buffer, read);
+  read.checks = buffer.checks;
   read.users = node.users;
   node.stored = read;
   releaseOperands(node);
@@ -41,7 +42,7 @@ function launch(device: Device, node: Pending, output: Buffer, whole: Region): r
   if (work.kind === "product") {
     const [a, b] = operands.map(current) as Read[];
     multiply(device.runtime, device.schedules, a, b, output);
-    return joinChecks(a.buffer.checks, b.buffer.checks);
+    return joinChecks(a.checks, b.checks);
   }
   if (work.kind !== "reduce") return computeInto(device, whole, node);
   const fuser = fuserFor(device, operands[0].shape, node);

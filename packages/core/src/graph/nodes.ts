@@ -120,6 +120,8 @@ export class Pending implements Weight {
   /** What the expression has in it. */
   gathers: boolean;
   checksIndices: boolean;
+  /** Whether it makes a check, or depends on one that has not passed. */
+  mayFail: boolean;
 
   /** Takes over the list of operands. */
   constructor(work: Work, dtype: DType, shape: Shape, operands: Node[]) {
@@ -131,13 +133,18 @@ export class Pending implements Weight {
     this.cost = costOf(work);
     this.gathers = work.kind === "gather";
     this.checksIndices = work.kind === "checkIndex";
+    this.mayFail = this.checksIndices;
     for (let at = 0; at < operands.length; at++) {
       const operand = current(operands[at]);
       operands[at] = operand;
       addWeight(this, operand);
-      if (operand.kind === "read") operand.addUser();
+      if (operand.kind === "read") {
+        operand.addUser();
+        this.mayFail ||= operand.checks.length > 0 && operand.checks.some((check) => check.failure !== null);
+      }
       if (operand.kind !== "pending") continue;
       operand.users++;
+      this.mayFail ||= operand.mayFail;
       this.gathers ||= operand.gathers;
       this.checksIndices ||= operand.checksIndices;
     }

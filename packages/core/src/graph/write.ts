@@ -5,8 +5,8 @@ import { type Layout, rowMajor, rowMajorStrides } from "../layout/layout.ts";
 import { type Selection, selectFrom } from "../layout/selection.ts";
 import { type Shape, sizeOf } from "../layout/shape.ts";
 import { type Buffer, type Check, joinChecks, type Read, regionOf } from "../memory/buffer.ts";
-import { computeInto, fuserFor } from "./evaluate.ts";
-import { elementwise, type Pending, releaseOperands } from "./nodes.ts";
+import { computeInto, fuserFor, store } from "./evaluate.ts";
+import { elementwise, type Node, type Pending, releaseOperands } from "./nodes.ts";
 import { bufferToWrite } from "./protect.ts";
 import type { Value } from "./value.ts";
 
@@ -14,11 +14,24 @@ import type { Value } from "./value.ts";
 export function write(target: Value, node: Pending, ownRead?: Read): void {
   const { storage, size } = target;
   if (size > 0) {
-    const buffer = bufferToWrite(storage, { region: target, isFull: true, ownRead });
-    const checks = computeInto(storage.device, regionOf(buffer, target), node);
+    const value = size < storage.size ? verified(storage.device, node) : node;
+    const buffer = bufferToWrite(storage, {
+      region: target,
+      isFull: true,
+      ownRead: value === node ? ownRead : undefined,
+    });
+    const checks = computeInto(storage.device, regionOf(buffer, target), value);
     commit(target, buffer, size === storage.size ? checks : joinChecks(buffer.checks, checks));
   }
   releaseOperands(node);
+}
+
+/** A failed value would spoil the elements that a partial write leaves alone, so its verdict is awaited first. */
+function verified(device: Device, node: Pending): Node {
+  if (!node.mayFail) return node;
+  const read = store(device, node);
+  device.runtime.checks.require(read.checks);
+  return read;
 }
 
 function commit({ storage }: Value, buffer: Buffer, checks: readonly Check[]): void {
@@ -40,10 +53,11 @@ export function scatter(target: Value, { selection, indices, mayRepeat }: Scatte
   const { device, storage } = target;
   const { runtime, schedules } = device;
   if (node.size > 0) {
+    const value = verified(device, node);
     const buffer = bufferToWrite(storage, { region: target, isFull: false });
     const claims = mayRepeat && !schedules.mapInOrder ? claim(target, selection, indices, node.shape) : undefined;
 
-    const fuser = fuserFor(device, node.shape, node);
+    const fuser = fuserFor(device, node.shape, value);
     const { fusion } = fuser;
     const steps = fuser.stepsOf(indices);
     const [layout, strides] = selectFrom(target, selection);
@@ -52,7 +66,7 @@ export function scatter(target: Value, { selection, indices, mayRepeat }: Scatte
       const winner = fusion.load(regionOf(claims.table, rowMajor([])), fusion.displace(steps, claims.strides));
       guard = fusion.apply(SAME, [winner, fusion.ramp(claims.table.dtype, claims.positions)]);
     }
-    fusion.store(regionOf(buffer, layout), fuser.stepOf(node), {
+    fusion.store(regionOf(buffer, layout), fuser.stepOf(value), {
       displacement: fusion.displace(steps, strides),
       guard,
     });

@@ -55,9 +55,9 @@ export class Fusion {
   }
 
   load(region: Region, displacement?: number): number {
-    const { dtype, checks } = region.buffer;
+    const { dtype } = region.buffer;
     const access = this.accesses.push(region) - 1;
-    this.checks = joinChecks(this.checks, checks);
+    this.checks = joinChecks(this.checks, region.checks);
     const entry = this.cursor.at("load").at(dtype).at(displacement);
     return this.add(entry, entry.value ?? { kind: "load", dtype, access, displacement });
   }

@@ -99,6 +99,8 @@ export interface Region extends Layout {
   readonly buffer: Buffer;
   /** The strides that it had before its elements were moved, if they were. */
   readonly firstStrides: readonly number[];
+  /** The checks on which its elements depend. */
+  readonly checks: readonly Check[];
 }
 
 /** The leaf of an expression: a region as it was when the read was made. A write moves it out of the way. */
@@ -110,6 +112,7 @@ export class Read implements Region {
   buffer: Buffer;
   strides: readonly number[];
   offset: number;
+  checks: readonly Check[];
   /** Pending expressions that have it as an operand. Dead ones count too. */
   users = 0;
   /** Whether its buffer took it off the list while it had no users. */
@@ -124,13 +127,14 @@ export class Read implements Region {
   readonly firstBuffer: number;
   readonly pinnedBytes: number;
 
-  constructor(buffer: Buffer, layout: Layout, firstStrides = layout.strides) {
+  constructor(buffer: Buffer, layout: Layout, firstStrides = layout.strides, checks = buffer.checks) {
     this.dtype = buffer.dtype;
     this.shape = layout.shape;
     this.size = sizeOf(layout.shape);
     this.buffer = buffer;
     this.strides = layout.strides;
     this.offset = layout.offset;
+    this.checks = checks;
     this.writesBefore = buffer.writes;
     this.firstStrides = firstStrides;
     this.firstBuffer = buffer.id;
@@ -157,6 +161,11 @@ export class Read implements Region {
   }
 }
 
-export function regionOf(buffer: Buffer, { shape, strides, offset }: Layout, firstStrides = strides): Region {
-  return { buffer, shape, strides, offset, firstStrides };
+export function regionOf(
+  buffer: Buffer,
+  { shape, strides, offset }: Layout,
+  firstStrides = strides,
+  checks = buffer.checks,
+): Region {
+  return { buffer, shape, strides, offset, firstStrides, checks };
 }

@@ -22,7 +22,7 @@ function showBytes(count: number): string {
  * Returns blocks to their pools once their owners are dead, even within a loop that never yields, where no finalizer
  * would run. Each owner has a weak handle; after so many allocations we force a collection and poll the handles.
  *
- * Blocks are reclaimed only inside `take`, or from the event loop. So an owner must stay referenced until its launch is queued, and no code
+ * Blocks are reclaimed only inside `take` and `makeRoom`, or from the event loop. So an owner must stay referenced until its launch is queued, and no code
  * keeps a block's memory, without its owner, across an allocation.
  */
 class Reclaimer {
@@ -48,6 +48,12 @@ class Reclaimer {
     this.bytesSinceCollection += bytes;
     if (bytes > this.largestSinceCollection) this.largestSinceCollection = bytes;
     return block;
+  }
+
+  /** Gives the device all that a pool can spare, for a driver that needs memory of its own. */
+  makeRoom(pool: Pool): void {
+    this.collectInFull();
+    pool.trim(0);
   }
 
   /** Ties a block to the life of `owner`. Returns the handle that `release` takes. */

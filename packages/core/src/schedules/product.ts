@@ -1,5 +1,5 @@
 import { isFloat, type Memory, type Term } from "@lanewise/compiler";
-import type { Blas, BlasMatrix, ProductSize } from "../device/driver.ts";
+import type { Blas, BlasMatrix, Gemm, ProductSize } from "../device/driver.ts";
 import type { Runtime } from "../device/runtime.ts";
 import { counters } from "../device/stats.ts";
 import type { DType } from "../dtypes.ts";
@@ -27,7 +27,7 @@ export function productSizeOf(a: Layout, b: Layout): ProductSize {
 
 export function blasFor(runtime: Runtime, dtype: DType, size: ProductSize): Blas<unknown> | undefined {
   const fits = isFloat(dtype) && Math.max(size.m, size.n, size.k, size.batches) <= LARGEST_BLAS_INTEGER;
-  return fits ? runtime.driver.blasFor(size) : undefined;
+  return fits ? runtime.withRoom(() => runtime.driver.blasFor(size)) : undefined;
 }
 
 /** A stack of matrices as flags and a leading dimension, if BLAS can address it so. */
@@ -56,13 +56,14 @@ export function multiply(runtime: Runtime, schedules: Schedules, a: Region, b: R
   const [aLayout, bLayout] = [blasLayoutOf(a), blasLayoutOf(b)];
   if (blas && aLayout && bLayout) {
     const [aStride, bStride] = batch.strides[0];
-    blas.gemm({
+    const call: Gemm<unknown> = {
       ...size,
       dtype: output.dtype as "float32" | "float64",
       a: { memory: a.buffer.memory, offset: a.offset, batchStride: aStride, ...aLayout },
       b: { memory: b.buffer.memory, offset: b.offset, batchStride: bStride, ...bLayout },
       c: { memory: output.memory, offset: 0, batchStride: size.m * size.n, transposed: false, leading: size.n },
-    });
+    };
+    runtime.withRoom(() => blas.gemm(call));
     counters.launches++;
     return;
   }

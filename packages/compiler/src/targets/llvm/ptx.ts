@@ -54,12 +54,14 @@ const PASSES = "function(sroa,early-cse,instsimplify,simplifycfg,adce)";
 
 /** Compiles to PTX for NVIDIA GPUs of one compute capability, written as 10 × major + minor. */
 export class PtxCompiler {
+  readonly capability: number;
   private readonly machine: Machine;
 
   constructor(llvm: Llvm, capability: number) {
     // LLVM only warns of an architecture that it does not know, and then writes broken PTX. Older PTX runs on newer GPUs.
     const architecture = ARCHITECTURES.find((each) => each.capability <= capability && each.llvm <= llvm.major);
     if (!architecture) throw new RangeError(`There is no PTX target for compute capability ${capability / 10}.`);
+    this.capability = capability;
     this.machine = new Machine(llvm, {
       backEnd: "NVPTX",
       triple: "nvptx64-nvidia-cuda",

@@ -2,7 +2,7 @@ import type { Term } from "@lanewise/compiler";
 import type { Runtime } from "../../device/runtime.ts";
 import { writeElement } from "../../kernels/element.ts";
 import { ceilDivide } from "../../kernels/loops.ts";
-import { formOf, innerExtent } from "../../kernels/nest.ts";
+import { formOf } from "../../kernels/nest.ts";
 import { identityOf } from "../../kernels/reducers.ts";
 import { KernelTemplate } from "../../kernels/template.ts";
 import { batchFor, type ReductionContext, ReductionSource, type ReductionVariant } from "../reduction.ts";
@@ -100,7 +100,7 @@ function teamsFor(geometry: GpuGeometry, pass: ReductionPass): Pick<Variant, "te
     };
   }
   if (count <= FEWEST_ELEMENTS) return { team: 1, spacing: 1 };
-  const spacing = innerExtent(pass.kept) <= 4 && outputCount <= 4 ? 4 : subgroupSize;
+  const spacing = Math.min(subgroupSize, 2 ** Math.ceil(Math.log2(outputCount)));
   return { team: groupSize / spacing, spacing };
 }
 
