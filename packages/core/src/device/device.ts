@@ -87,15 +87,19 @@ export function requireSameDevice(operation: string, a: Device, b: Device): void
   throw new DeviceError(`${operation}: the arrays are on different devices, ${a} and ${b}. Move one with .to("${a}").`);
 }
 
+/** Marks the listener of every copy of the library, or two would take turns at going last for ever. */
+const TEARDOWN = Symbol.for("lanewise.teardown");
+
 /** Closes the devices after every other `exit` listener, which may therefore still use arrays. */
 function closeOnExit(): void {
   const close = (): void => {
     // One that was added just before `process.exit` is still behind ours. The system then tears down what is left.
-    const isLast = process.listeners("exit").at(-1) === close;
+    const listeners = process.listeners("exit");
+    const isLast = listeners.slice(listeners.indexOf(close)).every((listener) => TEARDOWN in listener);
     for (const device of opened) isLast ? device.close() : device.runtime.driver.synchronize();
   };
-  process.on("exit", close).on("newListener", (event, listener) => {
-    if (event === "exit" && listener !== close) queueMicrotask(() => process.off("exit", close).on("exit", close));
+  process.on("exit", Object.assign(close, { [TEARDOWN]: true })).on("newListener", (event, listener) => {
+    if (event === "exit" && !(TEARDOWN in listener)) queueMicrotask(() => process.off("exit", close).on("exit", close));
   });
 }
 
