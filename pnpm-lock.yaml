@@ -11,6 +11,9 @@ importers:
       '@types/ndarray':
         specifier: ^1.1.0
         version: 1.1.0
+      acorn:
+        specifier: ^8.19.2
+        version: 8.19.2
       commander:
         specifier: ^14.0.3
         version: 14.0.3
@@ -60,6 +63,9 @@ importers:
       '@lanewise/native':
         specifier: workspace:*
         version: link:../native
+      acorn:
+        specifier: ^8.19.2
+        version: 8.19.2
 
   packages/core:
     dependencies:
@@ -792,6 +798,11 @@ packages:
 
   '@vitest/utils@4.1.12':
     resolution: {integrity: sha512-Q3awXrwOfEV+qc3WmO5ONyE0yO7Q1gQ9/oyHxGLZ/pl7N3NO/ZztqQwKLuwMkV+CA1JYSIeO3gkHnRDIo4AVaA==}
+
+  acorn@8.19.2:
+    resolution: {integrity: sha512-UlXz1bm+5jr58+6wbIbp2doUeFW8j+aQzLQjdP5o3jymYJ4GzQcYgqEKrMXG+4GSaQ3UB6pF6TmtxQwLmLq6gA==}
+    engines: {node: '>=0.4.0'}
+    hasBin: true
 
   ansis@4.6.2:
     resolution: {integrity: sha512-6trINiWJ9ihLLBlRggiE7HRXYA9zHwjHuDiyeP7c6B1epqi5qRISfQ6E8DzVwM/TMl+MiqHIcKllX/SXwmBR4Q==}
@@ -1622,6 +1633,8 @@ snapshots:
       '@vitest/pretty-format': 4.1.12
       convert-source-map: 2.0.0
       tinyrainbow: 3.2.1
+
+  acorn@8.19.2: {}
 
   ansis@4.6.2: {}
 

@@ -1,3 +1,4 @@
+export * as frontend from "./frontend/index.ts";
 export { Builder, type Cell, type Input, Term } from "./ir/builder.ts";
 export { type AccessHints, isMemory, type Kernel, type Memory } from "./ir/nodes.ts";
 export { printKernel } from "./ir/print.ts";
@@ -6,6 +7,7 @@ export { verify } from "./ir/verify.ts";
 export * as math from "./math/index.ts";
 export * as integers from "./math/integer.ts";
 export { lower } from "./passes/lower.ts";
+export { divergenceInGroups, splitGroups, type Triple } from "./passes/split-groups.ts";
 export { compileJs, type JsKernel } from "./targets/js/emit.ts";
 export { type HostCode, HostCompiler } from "./targets/llvm/host.ts";
 export { findLlvm, LLVM_ADVICE, type Llvm } from "./targets/llvm/library.ts";

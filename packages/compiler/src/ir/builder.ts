@@ -1,5 +1,6 @@
 import type {
   AccessHints,
+  AtomicOperation,
   Block,
   Computation,
   Kernel,
@@ -8,6 +9,7 @@ import type {
   Position,
   Register,
   Statement,
+  Unassigned,
   Variable,
 } from "./nodes.ts";
 import { type Primitive, signatureOf } from "./primitives.ts";
@@ -15,8 +17,6 @@ import { type ElementType, isInteger, type Literal, literalOf, type ScalarType }
 
 /** A term, or a literal that takes the type of the term beside it. */
 export type Input = Term | Literal;
-
-type Unassigned<T> = T extends unknown ? Omit<T, "result"> : never;
 
 /** A register with methods, so that generated arithmetic reads like its formula: `x.mul(x).add(1)`. */
 export class Term implements Register {
@@ -152,6 +152,10 @@ export class Term implements Register {
     return this.builder.compute(this.type, { kind: "shuffle", operands: [this], distance });
   }
 
+  exchange(thread: Term): Term {
+    return this.builder.compute(this.type, { kind: "exchange", operands: [this, thread.to("int32")] });
+  }
+
   firstLane(): Term {
     return this.builder.compute(this.type, { kind: "firstLane", operands: [this] });
   }
@@ -185,6 +189,11 @@ export class Builder {
   private block = this.body;
   private idCount = 0;
 
+  /** A measure of the code so far. */
+  get size(): number {
+    return this.idCount;
+  }
+
   scalarParameter(type: ScalarType): Term {
     const term = this.fresh(type);
     this.parameters.push(term);
@@ -197,8 +206,8 @@ export class Builder {
     return memory;
   }
 
-  /** Uninitialised scratch, for one thread or shared by a group. */
-  scratch(space: "private" | "shared", type: ElementType, length: number): Memory {
+  /** Uninitialised scratch, for one lane, for one thread, or shared by a group. */
+  scratch(space: "lane" | "private" | "shared", type: ElementType, length: number): Memory {
     const memory: Memory = { id: this.idCount++, type, space, length };
     this.memories.push(memory);
     return memory;
@@ -251,12 +260,14 @@ export class Builder {
     this.emit({ kind: "store", memory, index: this.index(index), value: this.term(memory.type, value), ...hints });
   }
 
-  atomicMax(memory: Memory, index: Input, value: Term): void {
-    this.emit({ kind: "atomicMax", memory, index: this.index(index), value });
+  atomic(operation: AtomicOperation, memory: Memory, index: Input, ...inputs: Input[]): Term {
+    const operands = inputs.map((input) => this.term(memory.type, input));
+    return this.compute(memory.type, { kind: "atomic", operation, memory, index: this.index(index), operands });
   }
 
-  barrier(): void {
-    this.emit({ kind: "barrier" });
+  /** `origin` says where in a user's function it is. */
+  barrier(origin?: () => string): void {
+    this.emit({ kind: "barrier", origin });
   }
 
   /** Vectorised, a branch costs nothing unless one of the lanes takes it. */

@@ -17,14 +17,17 @@ export interface Variable extends Register {
 /** A run of elements: a kernel's buffer argument, a group's or a thread's scratch, or a table of constants. */
 export type Memory = { readonly id: number; readonly type: ElementType } & (
   | { readonly space: "global" }
-  | { readonly space: "shared" | "private"; readonly length: number }
+  /** A `lane` has an array of its own, where all lanes of a thread see the same `private` one. */
+  | { readonly space: "shared" | "private" | "lane"; readonly length: number }
   | { readonly space: "constant"; readonly values: readonly Literal[] }
 );
 
 export type Parameter = Register | Memory;
 
-/** Where a thread is in a one-dimensional launch. */
-export type Position = "group" | "thread";
+/** Where a thread is in a one-dimensional launch. `x`, `y` and `z` are within the group, and only for `splitGroups`. */
+export type Position = "group" | "thread" | "x" | "y" | "z";
+
+export type AtomicOperation = "add" | "min" | "max" | "and" | "or" | "xor" | "exchange" | "compareExchange";
 
 export interface AccessHints {
   /** The address of a whole vector is a multiple of its size. */
@@ -56,6 +59,10 @@ export type Computation = { readonly result: Register } & (
   | { readonly kind: "position"; readonly position: Position }
   /** The operand in the lane whose number differs by `distance` under xor. Every lane must take part. */
   | { readonly kind: "shuffle"; readonly operands: readonly [Register]; readonly distance: number }
+  /** The first operand in the thread of this subgroup whose number is the second. Every thread must take part. */
+  | { readonly kind: "exchange"; readonly operands: readonly [Register, Register] }
+  /** Gives the old element. The operands are the new value and, to compare, the expected one. Lanes go in order. */
+  | ({ readonly kind: "atomic"; readonly operation: AtomicOperation; readonly operands: readonly Register[] } & Access)
   /** Lane 0 of a vector, a scalar in every lane, and whether any lane is true. */
   | { readonly kind: "firstLane" | "splat" | "anyLane"; readonly operands: readonly [Register] }
   | { readonly kind: "laneNumbers" }
@@ -63,11 +70,14 @@ export type Computation = { readonly result: Register } & (
   | ({ readonly kind: "load" } & Access)
 );
 
+/** A computation that has yet to be given its register. */
+export type Unassigned<T> = T extends unknown ? Omit<T, "result"> : never;
+
 export type Statement =
   | Computation
   | { readonly kind: "declare" | "write"; readonly variable: Variable; readonly value: Register }
-  | ({ readonly kind: "store" | "atomicMax"; readonly value: Register } & Access)
-  | { readonly kind: "barrier" }
+  | ({ readonly kind: "store"; readonly value: Register } & Access)
+  | { readonly kind: "barrier"; readonly origin?: () => string }
   | { readonly kind: "if"; readonly condition: Register; readonly whenTrue: Block; readonly whenFalse: Block }
   /** Counts from `start` while below `end`. */
   | {
@@ -104,10 +114,9 @@ export const isMemory = (parameter: Parameter): parameter is Memory => "space" i
 
 /** The registers that a statement itself reads, without those of its blocks. */
 export function inputsOf(statement: Statement): Register[] {
-  if ("operands" in statement) return [...statement.operands];
   if (statement.kind === "for") return [statement.start, statement.end, statement.step];
   if ("condition" in statement) return [statement.condition];
-  const inputs: Register[] = [];
+  const inputs: Register[] = "operands" in statement ? [...statement.operands] : [];
   if ("index" in statement) {
     const { index, stride, mask } = statement;
     inputs.push(...[index, stride, mask].filter((input) => input !== undefined));
@@ -120,4 +129,21 @@ export function blocksOf(statement: Statement): Block[] {
   if (statement.kind === "if") return [statement.whenTrue, statement.whenFalse];
   if (statement.kind === "while") return [statement.test, statement.body];
   return "body" in statement ? [statement.body] : [];
+}
+
+/** Every statement of a block, and of the blocks inside it. */
+export function statementsIn(block: Block, found: Statement[] = []): Statement[] {
+  for (const statement of block) {
+    found.push(statement);
+    for (const inner of blocksOf(statement)) statementsIn(inner, found);
+  }
+  return found;
+}
+
+/** The statement with each of its blocks rewritten. */
+export function mapBlocks(statement: Statement, rewrite: (block: Block) => Block): Statement {
+  if (statement.kind === "if")
+    return { ...statement, whenTrue: rewrite(statement.whenTrue), whenFalse: rewrite(statement.whenFalse) };
+  if (statement.kind === "while") return { ...statement, test: rewrite(statement.test), body: rewrite(statement.body) };
+  return "body" in statement ? { ...statement, body: rewrite(statement.body) } : statement;
 }

@@ -29,7 +29,15 @@ function details(statement: Statement): (string | number | false | undefined)[] 
   if ("variable" in statement) return [name(statement.variable)];
   if (!("memory" in statement)) return [];
   const { aligned, streaming, stride, mask, memory } = statement;
-  return [aligned && "aligned", streaming && "streaming", stride && "strided", mask && "masked", name(memory)];
+  const operation = statement.kind === "atomic" && statement.operation;
+  return [
+    operation,
+    aligned && "aligned",
+    streaming && "streaming",
+    stride && "strided",
+    mask && "masked",
+    name(memory),
+  ];
 }
 
 /** One statement on one line, without its blocks. */

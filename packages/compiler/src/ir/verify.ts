@@ -53,8 +53,14 @@ function typesFit(statement: Statement): boolean {
       return accessFits(statement, statement.result);
     case "store":
       return accessFits(statement, statement.value) && statement.memory.space !== "constant";
-    case "atomicMax":
-      return accessFits(statement, statement.value) && statement.value.lanes === 1 && isInteger(statement.value.type);
+    case "atomic": {
+      const { result, operands, operation } = statement;
+      const takesFloats = !["and", "or", "xor", "compareExchange"].includes(operation);
+      const typeFits = TYPES[result.type].bytes >= 4 && (takesFloats || isInteger(result.type));
+      return typeFits && accessFits(statement, result) && operands.every((operand) => same(operand, result));
+    }
+    case "exchange":
+      return same(statement.operands[0], statement.result) && is(statement.operands[1], "int32");
     case "if":
     case "while":
       return is(statement.condition, "bool");

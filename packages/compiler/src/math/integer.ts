@@ -1,5 +1,5 @@
 import type { Term } from "../ir/builder.ts";
-import { bitsOf, isSigned } from "../ir/types.ts";
+import { bitsOf, type ElementType, integerRange, isSigned } from "../ir/types.ts";
 
 /** A division that rounds down, and its remainder. Dividing by zero gives zeros, the least value over −1 wraps, and neither traps. */
 export function floorDivMod(a: Term, b: Term): [quotient: Term, remainder: Term] {
@@ -40,4 +40,11 @@ export function shift(direction: "shl" | "shr", x: Term, count: Term): Term {
   const bits = bitsOf(x.type);
   const emptied = direction === "shr" && isSigned(x.type) ? x.shr(bits - 1) : 0;
   return count.ge(0).and(count.lt(bits)).select(x[direction](count), emptied);
+}
+
+/** A float as an integer: it truncates, gives 0 for NaN, and stops at the ends of the range. */
+export function saturate(x: Term, type: ElementType): Term {
+  const [least, greatest] = integerRange(type);
+  const inRange = x.gt(Number(least)).select(x, x.ne(x).select(0, x.like(Number(least))));
+  return x.ge(Number(greatest + 1n)).select(greatest, inRange.to(type));
 }

@@ -47,3 +47,12 @@ export function hypot(x: Term, y: Term): Term {
   const isInRange = sum.ge(leastNormal / epsilon).and(sum.lt(Infinity));
   return rarely(isInRange.not(), rescaled, sum.sqrt());
 }
+
+/** Powers that are much quicker without `pow`, and that agree with it on every special value. */
+export const COMMON_POWERS: ReadonlyMap<number, (x: Term) => Term> = new Map<number, (x: Term) => Term>([
+  [2, (x) => x.mul(x)],
+  [3, (x) => x.mul(x).mul(x)],
+  [-1, (x) => x.like(1).div(x)],
+  // Unlike the square root, the power of −0 is 0, and that of −∞ is ∞.
+  [0.5, (x) => x.eq(-Infinity).select(Infinity, x.sqrt().abs())],
+]);

@@ -1,6 +1,18 @@
-import type { Access, Block, Computation, Kernel, Register, Statement, StatementOf, Variable } from "../ir/nodes.ts";
+import type {
+  Access,
+  Block,
+  Computation,
+  Kernel,
+  Memory,
+  Register,
+  Statement,
+  StatementOf,
+  Unassigned,
+  Variable,
+} from "../ir/nodes.ts";
 import { type Primitive, signatureOf } from "../ir/primitives.ts";
-import { isInteger, type Literal, literalOf, type ScalarType } from "../ir/types.ts";
+import { bitsOf, isInteger, type Literal, literalOf, type ScalarType } from "../ir/types.ts";
+import { type Divergence, findDivergence } from "./divergence.ts";
 
 /** How a one-lane register differs between lanes. Without a stride, an affine one goes up by one. */
 type Form =
@@ -8,20 +20,28 @@ type Form =
   | { readonly kind: "affine"; readonly base: Register; readonly stride?: Register }
   | { readonly kind: "varying"; readonly value: Register };
 
-type Unassigned<T> = T extends unknown ? Omit<T, "result"> : never;
-
 /**
  * Replaces each `lanes` statement by vector code. What is the same in all lanes stays scalar, accesses that step by
  * one element become whole-vector ones, and control flow that differs between lanes runs under a mask.
  */
 export function vectorise(kernel: Kernel): Kernel {
-  const vectoriser = new Vectoriser(kernel.idCount);
+  const vectoriser = new Vectoriser(kernel);
   const body = vectoriser.nested(() => vectoriser.rewrite(kernel.body));
-  return { ...kernel, body, idCount: vectoriser.idCount };
+  return {
+    ...kernel,
+    body,
+    idCount: vectoriser.idCount,
+    memories: [...kernel.memories, ...vectoriser.laneArrays.values()],
+  };
 }
 
 class Vectoriser {
   idCount: number;
+  /** For each lane's array and width, the array that holds every lane's, interleaved. */
+  readonly laneArrays = new Map<string, Memory>();
+  private readonly hasWideIndex: boolean;
+  private divergence: Divergence | undefined;
+  private lane: Register | undefined;
   private output: Block = [];
   private width = 1;
   /** The active lanes, or all of them. Code runs only while one at least is active, so uniform code needs no mask. */
@@ -30,8 +50,9 @@ class Vectoriser {
   private readonly literals = new Map<number, Literal>();
   private readonly variables = new Map<number, { wide: Variable; mask: Register | undefined }>();
 
-  constructor(idCount: number) {
-    this.idCount = idCount;
+  constructor(kernel: Kernel) {
+    this.idCount = kernel.idCount;
+    this.hasWideIndex = kernel.indexBits === 64;
   }
 
   rewrite(block: Block): void {
@@ -54,7 +75,8 @@ class Vectoriser {
 
   private computation(statement: Computation): Form {
     if (statement.kind === "constant") this.literals.set(statement.result.id, statement.value);
-    if (statement.kind === "load") return this.load(statement);
+    if (statement.kind === "load") return this.load(this.ownElement(statement));
+    if (statement.kind === "atomic") return this.atomic(statement);
     if (statement.kind === "read") {
       const wide = this.variables.get(statement.variable.id)?.wide;
       return wide ? varying(this.read(wide)) : this.keep(statement);
@@ -70,7 +92,10 @@ class Vectoriser {
     }
     const { type } = statement.result;
     if (statement.kind === "convert" && forms[0].kind === "affine" && isInteger(type)) {
-      return varying(this.spread(forms[0], type));
+      const { base, stride } = forms[0];
+      // Between types of one width, a conversion changes no bits.
+      if (!this.hasWideIndex || bitsOf(type) < 64) return varying(this.spread(forms[0], type));
+      return { kind: "affine", base: this.convert(base, type), stride: stride && this.convert(stride, type) };
     }
     const affine = statement.kind === "primitive" && this.affine(statement.primitive, forms);
     if (affine) return affine;
@@ -98,6 +123,51 @@ class Vectoriser {
     return varying(this.emit(statement.result.type, this.width, { ...statement, ...this.address(statement) }));
   }
 
+  private atomic(statement: StatementOf<"atomic">): Form {
+    const take = (register: Register): Register => (this.width > 1 ? this.vector(register) : this.scalar(register));
+    const access = {
+      ...statement,
+      index: take(statement.index),
+      operands: statement.operands.map(take),
+      mask: this.mask,
+    };
+    return this.width > 1 ? varying(this.emit(statement.result.type, this.width, access)) : this.keep(access);
+  }
+
+  /** Redirects an access to a lane's own array. */
+  private ownElement<Kind extends Access>(access: Kind): Kind {
+    const { memory: own } = access;
+    if (own.space !== "lane" || this.width === 1) return access;
+    const key = `${own.id} ${this.width}`;
+    const memory = this.laneArrays.get(key) ?? {
+      ...own,
+      id: this.idCount++,
+      space: "private",
+      length: own.length * this.width,
+    };
+    this.laneArrays.set(key, memory);
+    const [row, index] = [this.fresh("index", 1), this.fresh("index", 1)];
+    this.rewrite([
+      {
+        kind: "primitive",
+        primitive: "mul",
+        operands: [access.index, this.constant("index", this.width, 1)],
+        result: row,
+      },
+      { kind: "primitive", primitive: "add", operands: [row, this.lane as Register], result: index },
+    ]);
+    return { ...access, memory, index };
+  }
+
+  private store(statement: StatementOf<"store">): void {
+    const { index, value } = statement;
+    this.output.push(
+      this.areUniform(index, value)
+        ? { ...statement, index: this.scalar(index), value: this.scalar(value) }
+        : { ...statement, ...this.address(statement), value: this.vector(value) },
+    );
+  }
+
   private address(access: Access): Pick<Access, "index" | "stride" | "mask"> {
     const { mask } = this;
     const index = this.form(access.index);
@@ -112,12 +182,7 @@ class Vectoriser {
         this.assign(statement);
         break;
       case "store":
-      case "atomicMax":
-        this.output.push(
-          this.areUniform(statement.index, statement.value)
-            ? { ...statement, index: this.scalar(statement.index), value: this.scalar(statement.value) }
-            : { ...statement, ...this.address(statement), value: this.vector(statement.value) },
-        );
+        this.store(this.ownElement(statement));
         break;
       case "if":
         this.branch(statement);
@@ -141,13 +206,17 @@ class Vectoriser {
     const zero = this.constant("index", 0, 1);
     this.forms.set(lane.id, width > 1 ? { kind: "affine", base: zero } : uniform(zero));
     this.width = width;
+    this.lane = lane;
+    this.divergence = width > 1 ? findDivergence(body, [lane]) : undefined;
     this.rewrite(body);
     this.width = 1;
+    this.divergence = undefined;
   }
 
   private assign(statement: StatementOf<"declare" | "write">): void {
     const { kind, variable, value } = statement;
-    if (this.width === 1) {
+    if (kind === "declare") this.variables.delete(variable.id);
+    if (!this.divergence?.varying.has(variable.id)) {
       this.output.push({ ...statement, value: this.scalar(value) });
       return;
     }
@@ -186,6 +255,7 @@ class Vectoriser {
     }
     const variable: Variable = { ...this.fresh("index", 1), mutable: true };
     const [current, condition, next] = [this.fresh("index", 1), this.fresh("bool", 1), this.fresh("index", 1)];
+    for (const { id } of [variable, condition]) this.divergence?.varying.add(id);
     const test: Block = [
       { kind: "read", variable, result: current },
       { kind: "primitive", primitive: "lt", operands: [current, end], result: condition },
@@ -203,7 +273,7 @@ class Vectoriser {
   }
 
   private loop(statement: StatementOf<"while">): void {
-    if (this.width === 1) {
+    if (!this.divergence?.varying.has(statement.condition.id)) {
       const [test, body] = [statement.test, statement.body].map((block) => this.nested(() => this.rewrite(block)));
       this.output.push({ kind: "while", test, condition: this.scalar(statement.condition), body });
       return;
@@ -249,16 +319,19 @@ class Vectoriser {
 
   private vector(register: Register): Register {
     const form = this.form(register);
-    if (form.kind === "affine") return this.spread(form, "index");
+    if (form.kind === "affine") return this.spread(form, form.base.type);
     return form.kind === "uniform" ? this.splat(form.value) : form.value;
   }
 
   /** An affine form's lanes, computed in `type`, which may be narrower and so cheaper than `index`. */
   private spread({ base, stride }: Form & { kind: "affine" }, type: ScalarType): Register {
-    const widen = (scalar: Register): Register =>
-      this.splat(type === "index" ? scalar : this.emit(type, 1, { kind: "convert", operands: [scalar] }));
+    const widen = (scalar: Register): Register => this.splat(this.convert(scalar, type));
     const numbers = this.emit(type, this.width, { kind: "laneNumbers" });
     return this.apply("add", widen(base), stride ? this.apply("mul", numbers, widen(stride)) : numbers);
+  }
+
+  private convert(scalar: Register, type: ScalarType): Register {
+    return scalar.type === type ? scalar : this.emit(type, 1, { kind: "convert", operands: [scalar] });
   }
 
   private splat(scalar: Register): Register {

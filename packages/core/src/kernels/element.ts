@@ -65,7 +65,7 @@ export function writeElement(source: AnySource, program: Program, offsets: Term[
         const [memory, [offset, hints], value] = [memoryOf(source, step), place(step), terms[step.value]];
         const store = (): void =>
           step.mode === "atomicMax"
-            ? builder.atomicMax(memory, offset, value)
+            ? void builder.atomic("max", memory, offset, value)
             : builder.store(memory, offset, value, hints);
         if (step.guard === undefined) store();
         else builder.if(terms[step.guard], store);

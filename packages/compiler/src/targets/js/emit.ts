@@ -1,4 +1,12 @@
-import { type Block, type Computation, isMemory, type Kernel, type Memory, type Register } from "../../ir/nodes.ts";
+import {
+  type Block,
+  type Computation,
+  isMemory,
+  type Kernel,
+  type Memory,
+  type Register,
+  type StatementOf,
+} from "../../ir/nodes.ts";
 import type { Primitive } from "../../ir/primitives.ts";
 import {
   bitsOf,
@@ -128,6 +136,14 @@ function expression(statement: Computation): string {
   }
 }
 
+function atomicUpdate({ operation, operands, result }: StatementOf<"atomic">, old: string): string {
+  const [value, expected] = operands.map(name);
+  if (operation === "exchange") return value;
+  return operation === "compareExchange"
+    ? `${old} === ${expected} ? ${value} : ${old}`
+    : primitive(operation, result.type, [value, old]);
+}
+
 function block(statements: Block): string {
   const lines = statements.map((statement) => {
     switch (statement.kind) {
@@ -145,9 +161,12 @@ function block(statements: Block): string {
       }
       case "while":
         return `for (;;) ${block(statement.test).slice(0, -1)}if (!${name(statement.condition)}) break;\n${block(statement.body)}}`;
+      case "atomic": {
+        const [element, old] = [`${name(statement.memory)}[${name(statement.index)}]`, name(statement.result)];
+        return `const ${old} = ${element};\n${element} = ${atomicUpdate(statement, old)};`;
+      }
       case "lanes":
       case "barrier":
-      case "atomicMax":
         throw new Error(`The JavaScript target runs one thread, so it has no "${statement.kind}".`);
       default:
         return `const ${name(statement.result)} = ${expression(statement)};`;

@@ -1,8 +1,9 @@
-import type { Block, Computation, Kernel, Register, Statement } from "../../ir/nodes.ts";
+import type { Block, Computation, Kernel, Statement } from "../../ir/nodes.ts";
 import { constant, convert, divideAsFloats, isNarrowIntegerVector, primitive } from "./arithmetic.ts";
+import { atomic } from "./atomics.ts";
 import { declareMemory, load, store } from "./memory.ts";
 import type { Platform } from "./platform.ts";
-import { literalText, type Operand, spell, vectorConstant, Writer } from "./writer.ts";
+import { int32, literalText, type Operand, spell, vectorConstant, Writer } from "./writer.ts";
 
 /** The LLVM assembly of a module with one function, which has the kernel's name. */
 export function emitLlvm(kernel: Kernel, platform: Platform): string {
@@ -56,10 +57,15 @@ class Emitter {
       case "position":
         return this.platform.position(writer, statement.position);
       case "shuffle": {
-        if (result.lanes === 1) return this.shuffleThreads(first, writer.bits(result.type), statement.distance);
+        if (result.lanes === 1)
+          return this.shuffleThreads(first, writer.bits(result.type), "xor", int32(statement.distance));
         const partners = laneNumbers(result.lanes).map((lane) => lane ^ statement.distance);
         return this.permute(first, partners);
       }
+      case "exchange":
+        return this.shuffleThreads(first, writer.bits(result.type), "from", operands[1]);
+      case "atomic":
+        return atomic(writer, statement);
       case "firstLane":
         return writer.assign(type, `extractelement ${spell(first)}, i32 0`);
       case "splat": {
@@ -88,14 +94,17 @@ class Emitter {
         break;
       }
       case "store":
-      case "atomicMax":
         store(writer, statement);
         break;
       case "barrier":
         this.group.barrier(writer);
         break;
       case "if":
-        this.branch(statement.condition, statement.whenTrue, statement.whenFalse);
+        writer.branch(
+          writer.get(statement.condition),
+          () => this.block(statement.whenTrue),
+          () => this.block(statement.whenFalse),
+        );
         break;
       case "for": {
         const { counter } = statement;
@@ -124,18 +133,6 @@ class Emitter {
     }
   }
 
-  private branch(condition: Register, ...sides: [Block, Block]): void {
-    const { writer } = this;
-    const [labels, after] = [[writer.name(), writer.name()], writer.name()];
-    writer.line(`br ${spell(writer.get(condition))}, label %${labels[0]}, label %${labels[1]}`);
-    for (const [side, block] of sides.entries()) {
-      writer.label(labels[side]);
-      this.block(block);
-      writer.line(`br label %${after}`);
-    }
-    writer.label(after);
-  }
-
   private loop(test: () => Operand, body: Block, advance?: () => void): void {
     const { writer } = this;
     const [head, round, after] = [writer.name(), writer.name(), writer.name()];
@@ -155,13 +152,13 @@ class Emitter {
   }
 
   /** Threads exchange 32-bit words, so narrower values are widened and wider ones split. */
-  private shuffleThreads(value: Operand, bits: number, distance: number): Operand {
+  private shuffleThreads(value: Operand, bits: number, mode: "xor" | "from", thread: Operand): Operand {
     const { writer } = this;
     const integer = writer.cast("bitcast", value, `i${bits}`);
     const exchange = (word: Operand): Operand =>
       writer.cast(
         bits > 32 ? "zext" : "trunc",
-        this.group.shuffle(writer, writer.cast(bits > 32 ? "trunc" : "zext", word, "i32"), distance),
+        this.group.shuffle(writer, writer.cast(bits > 32 ? "trunc" : "zext", word, "i32"), mode, thread),
         integer.type,
       );
     let result = exchange(integer);

@@ -1,6 +1,6 @@
 import type { Access, Memory, Register, StatementOf } from "../../ir/nodes.ts";
-import { isSigned, TYPES } from "../../ir/types.ts";
-import { type Platform, pointerType } from "./platform.ts";
+import { TYPES } from "../../ir/types.ts";
+import { addressSpaceOf, type Platform, pointerType } from "./platform.ts";
 import { int32, literalText, mangle, type Operand, spell, vectorConstant, vectorOf, type Writer } from "./writer.ts";
 
 const SCRATCH_ALIGNMENT = 64;
@@ -9,7 +9,7 @@ export function declareMemory(writer: Writer, platform: Platform, memory: Memory
   if (memory.space === "global") return;
   const element = writer.storedTypeOf(memory.type);
   const type = `[${memory.space === "constant" ? memory.values.length : memory.length} x ${element}]`;
-  if (memory.space === "private") {
+  if (memory.space === "private" || memory.space === "lane") {
     writer.set(memory, writer.allocate(type, SCRATCH_ALIGNMENT));
     return;
   }
@@ -18,7 +18,7 @@ export function declareMemory(writer: Writer, platform: Platform, memory: Memory
       ? `constant ${type} [${memory.values.map((value) => `${element} ${literalText(memory.type, value)}`).join(", ")}]`
       : `global ${type} undef`;
   const text = `@${memory.space}_${memory.id}`;
-  writer.globals.add(`${text} = internal addrspace(${platform.addressSpaces[memory.space]}) ${contents}, align 16`);
+  writer.globals.add(`${text} = internal addrspace(${addressSpaceOf(platform, memory)}) ${contents}, align 16`);
   writer.set(memory, { type: pointerType(platform, memory), text });
 }
 
@@ -31,7 +31,7 @@ function advance(writer: Writer, memory: Memory, from: Operand, by: Register): O
   );
 }
 
-const addressOf = (writer: Writer, { memory, index }: Access): Operand =>
+export const addressOf = (writer: Writer, { memory, index }: Access): Operand =>
   advance(writer, memory, writer.get(memory), index);
 
 function stridedAddresses(writer: Writer, access: Access, stride: Register, lanes: number): Operand[] {
@@ -74,7 +74,7 @@ export function load(writer: Writer, statement: StatementOf<"load">): Operand {
   return writer.fromStored(type, lanes, loadStored(writer, statement, lanes));
 }
 
-export function store(writer: Writer, statement: StatementOf<"store" | "atomicMax">): void {
+export function store(writer: Writer, statement: StatementOf<"store">): void {
   const { type, lanes } = statement.value;
   const value = writer.cast("zext", writer.get(statement.value), writer.storedTypeOf(type, lanes));
   const alignment = alignmentOf(statement, lanes);
@@ -86,16 +86,19 @@ export function store(writer: Writer, statement: StatementOf<"store" | "atomicMa
     return;
   }
   const address = addressOf(writer, statement);
-  if (statement.kind === "atomicMax") {
-    writer.assign(
-      value.type,
-      `atomicrmw ${isSigned(type) ? "max" : "umax"} ${spell(address)}, ${spell(value)} monotonic`,
-    );
-  } else if (statement.mask || statement.index.lanes > 1) {
+  const hint = statement.streaming ? ", !nontemporal !{i32 1}" : "";
+  const storeAll = (): void => writer.line(`store ${spell(value)}, ${spell(address)}, align ${alignment}${hint}`);
+  const storeSome = (): void => {
     const name = `masked.${statement.index.lanes > 1 ? "scatter" : "store"}.${mangle(value.type)}.${mangle(address.type)}`;
     writer.intrinsic(name, "void", [value, address, int32(alignment), maskOf(writer, statement, lanes)]);
-  } else {
-    const hint = statement.streaming ? ", !nontemporal !{i32 1}" : "";
-    writer.line(`store ${spell(value)}, ${spell(address)}, align ${alignment}${hint}`);
-  }
+  };
+  if (statement.index.lanes > 1) storeSome();
+  else if (!statement.mask) storeAll();
+  // A masked store is many times slower on some processors, and most masks are full.
+  else
+    writer.branch(
+      writer.intrinsic(`vector.reduce.and.v${lanes}i1`, "i1", [writer.get(statement.mask)]),
+      storeAll,
+      storeSome,
+    );
 }

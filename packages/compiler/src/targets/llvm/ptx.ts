@@ -44,8 +44,10 @@ const NVPTX: Platform = {
   },
   group: {
     barrier: (writer) => writer.intrinsic("nvvm.barrier0", "void", []),
-    shuffle: (writer, word, distance) =>
-      writer.intrinsic("nvvm.shfl.sync.bfly.i32", "i32", [int32(ALL_LANES), word, int32(distance), int32(LAST_LANE)]),
+    shuffle(writer, word, mode, thread) {
+      const operands = [int32(ALL_LANES), word, thread, int32(LAST_LANE)];
+      return writer.intrinsic(`nvvm.shfl.sync.${mode === "xor" ? "bfly" : "idx"}.i32`, "i32", operands);
+    },
   },
 };
 

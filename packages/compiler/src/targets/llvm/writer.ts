@@ -87,6 +87,21 @@ export class Writer {
     this.body.push(`${name}:`);
   }
 
+  /** Runs what `body` writes only if the condition holds, and otherwise what `otherwise` does. */
+  branch(condition: Operand, body: () => void, otherwise?: () => void): void {
+    const [first, second, after] = [this.name(), this.name(), this.name()];
+    this.line(`br ${spell(condition)}, label %${first}, label %${second}`);
+    for (const [label, write] of [
+      [first, body],
+      [second, otherwise],
+    ] as const) {
+      this.label(label);
+      write?.();
+      this.line(`br label %${after}`);
+    }
+    this.label(after);
+  }
+
   assign(type: string, instruction: string): Operand {
     const text = `%${this.name()}`;
     this.line(`${text} = ${instruction}`);

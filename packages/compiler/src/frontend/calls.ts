@@ -1,0 +1,98 @@
+import type * as Syntax from "acorn";
+import type { Context } from "./context.ts";
+import { Expressions } from "./expressions.ts";
+import { Slot } from "./slots.ts";
+import { assignedIn, type FunctionNode, namesIn } from "./source.ts";
+import { declarer, Statements } from "./statements.ts";
+import { ownNodes } from "./syntax.ts";
+import { fixed, Scope, UNDEFINED, type Value, type ValueOf } from "./values.ts";
+
+const MAX_DEPTH = 32;
+const MAX_SIZE = 200_000;
+
+/** Translates a call of the function that the context was made for. Every call in it is inlined. */
+export function translate(context: Context, args: Value[]): Value {
+  const expressions: Expressions = new Expressions(context, (callee, values, node) =>
+    inline(context, expressions, callee, values, node),
+  );
+  const { source } = context.frame;
+  return inline(context, expressions, { kind: "function", source, node: source.node }, args, source.node);
+}
+
+function inline(
+  context: Context,
+  expressions: Expressions,
+  callee: ValueOf<"function">,
+  args: Value[],
+  call: Syntax.Node,
+): Value {
+  const { frame } = context;
+  if (frame.depth >= MAX_DEPTH)
+    context.refuse(call, `Calls go more than ${MAX_DEPTH} deep here. A device has no recursion: write a loop.`);
+  if (context.builder.size > MAX_SIZE)
+    context.refuse(call, "With its calls inlined, the function is too large. Split it, or use loops.");
+  const { node, source } = callee;
+  context.frame = { source, path: context.keyOf(call), depth: frame.depth + 1 };
+  if (node.async || node.generator) context.refuse(node, "An async function or a generator cannot run on a device.");
+
+  const named = new Scope(callee.scope);
+  if (node.id) named.bind(node.id.name, fixed(callee));
+  const scope = new Scope(named);
+  expressions.destructureList(node.params, args, scope, declarer(context, scope, node));
+  const result =
+    node.body.type === "BlockStatement"
+      ? runBody(context, expressions, node, node.body, scope)
+      : expressions.value(node.body, scope);
+  context.frame = frame;
+  return result;
+}
+
+function runBody(
+  context: Context,
+  expressions: Expressions,
+  node: FunctionNode,
+  body: Syntax.BlockStatement,
+  scope: Scope,
+): Value {
+  const own = ownNodes(body);
+  const { path } = context.frame;
+  // A lone return at the end needs no variable, so it can give anything, even a function.
+  const isStraight = own.every((each) => each.type !== "ReturnStatement" || each === body.body.at(-1));
+  const slot = new Slot(context, context.keyOf(node, " result"), node);
+  let straight = UNDEFINED;
+  const statements = new Statements(context, expressions, hoistVariables(context, body, own, scope), (value) => {
+    if (isStraight) straight = value;
+    else slot.set(value, path);
+  });
+  const { goesOn } = statements.block(body.body, scope, node);
+  if (isStraight) return straight;
+  // Falling off the end gives undefined, which as a number is NaN.
+  if (goesOn) slot.allowUndefined();
+  return slot.get();
+}
+
+/** Gives each `var` its place for the whole function, unless it is bound just once, at the top, like a `const`. */
+function hoistVariables(
+  context: Context,
+  body: Syntax.BlockStatement,
+  own: readonly Syntax.AnyNode[],
+  scope: Scope,
+): Set<string> {
+  const hoisted = new Set<string>();
+  const seen = new Set<string>();
+  for (const declaration of own) {
+    if (declaration.type !== "VariableDeclaration" || declaration.kind !== "var") continue;
+    for (const name of declaration.declarations.flatMap(({ id }) => namesIn(id))) {
+      if (seen.has(name) || scope.own(name) || assignedIn(body).has(name) || !body.body.includes(declaration))
+        hoisted.add(name);
+      seen.add(name);
+    }
+  }
+  for (const name of hoisted) {
+    const slot = new Slot(context, context.keyOf(body, ` var ${name}`), body);
+    const parameter = scope.own(name);
+    if (parameter) slot.set(parameter.get());
+    scope.bind(name, slot);
+  }
+  return hoisted;
+}

@@ -1,0 +1,177 @@
+import type { Term } from "../ir/builder.ts";
+import { isFloat, isSigned, type Literal } from "../ir/types.ts";
+import * as math from "../math/index.ts";
+import * as integers from "../math/integer.ts";
+import {
+  commonType,
+  computed,
+  fitsInt32,
+  type Numbers,
+  type NumberType,
+  type Numeric,
+  type Range,
+  rangeOf,
+  storageOf,
+  truth,
+} from "./numbers.ts";
+
+interface Operator {
+  /** JavaScript's own, for operands that are known. */
+  readonly fold: (a: number, b: number) => Literal;
+  readonly lower: (numbers: Numbers, a: Numeric, b: Numeric) => Numeric;
+}
+
+/** An integer type with its range, if that is narrow enough to be of use. */
+function bounded(type: NumberType, range: Range): NumberType {
+  const narrowed = { ...type, range };
+  return type.dtype === "int64" && fitsInt32(narrowed) ? narrowed : type;
+}
+
+function arithmetic(primitive: "add" | "sub" | "mul", fold: (a: number, b: number) => number): Operator {
+  const lower: Operator["lower"] = (numbers, a, b) => {
+    let type = commonType(a.type, b.type);
+    if (fitsInt32(a.type) && fitsInt32(b.type)) {
+      const corners = rangeOf(a.type).flatMap((left) => rangeOf(b.type).map((right) => fold(left, right)));
+      type = bounded(type, [Math.min(...corners), Math.max(...corners)]);
+    }
+    return computed(numbers.as(storageOf(type), a)[primitive](numbers.as(storageOf(type), b)), type);
+  };
+  return { fold, lower };
+}
+
+/** The type in which two numbers are compared or divided: 32 bits where both fit. */
+function sharedStorage(a: Numeric, b: Numeric): NumberType["dtype"] {
+  return fitsInt32(a.type) && fitsInt32(b.type) ? "int32" : commonType(a.type, b.type).dtype;
+}
+
+/** A truncating division and its remainder. A zero divisor gives zeros. */
+function divideIntegers(a: Term, b: Term): [Term, Term] {
+  const isAwkward = isSigned(a.type) ? b.eq(0).or(b.eq(-1)) : b.eq(0);
+  const divisor = isAwkward.select(1, b);
+  const quotient = a.div(divisor);
+  return [isAwkward.select(a.mul(b), quotient), a.sub(quotient.mul(divisor))];
+}
+
+const divide: Operator["lower"] = (numbers, a, b) => {
+  const common = commonType(a.type, b.type);
+  if (common.wide === "bigint")
+    return computed(divideIntegers(numbers.as(common.dtype, a), numbers.as(common.dtype, b))[0], common);
+  const type = numbers.floatFor(a, b);
+  return computed(numbers.as(type.dtype, a).div(numbers.as(type.dtype, b)), type);
+};
+
+const remainder: Operator["lower"] = (numbers, a, b) => {
+  const type = commonType(a.type, b.type);
+  const [left, right] = [a, b].map((x) => numbers.as(sharedStorage(a, b), x));
+  if (isFloat(type.dtype)) return computed(math.fmod(left, right), type);
+  const reach = Math.max(...rangeOf(b.type).map(Math.abs), 1) - 1;
+  return computed(divideIntegers(left, right)[1], bounded(type, [-reach, reach]));
+};
+
+export const power: Operator["lower"] = (numbers, base, exponent) => {
+  const known = Number(exponent.literal);
+  if (known === 2) return OPERATORS["*"].lower(numbers, base, base);
+  const common = commonType(base.type, exponent.type);
+  if (!isFloat(common.dtype) && (known >= 0 || common.wide === "bigint")) {
+    return computed(integers.pow(numbers.as(common.dtype, base), numbers.as(common.dtype, exponent)), common);
+  }
+  const type = numbers.floatFor(base, exponent);
+  const [x, y] = [base, exponent].map((each) => numbers.as(type.dtype, each));
+  // Where C gives 1, JavaScript gives NaN.
+  const general = (): Term => x.abs().eq(1).and(math.isFinite(y).not()).select(Number.NaN, math.pow(x, y));
+  return computed(math.COMMON_POWERS.get(known)?.(x) ?? general(), type);
+};
+
+function comparison(compare: (a: Term, b: Term) => Term, fold: Operator["fold"]): Operator {
+  const lower: Operator["lower"] = (numbers, a, b) => {
+    const storage = sharedStorage(a, b);
+    const [left, right] = [a, b].map((x) => numbers.as(storage, x));
+    const signed = storage === "uint64" && [a, b].find((x) => rangeOf(x.type)[0] < 0);
+    if (!signed) return truth(compare(left, right));
+    const isNegative = numbers.as("int64", signed).lt(0);
+    return truth(
+      compare(isNegative.select(signed === a ? 0 : 1, left), isNegative.select(signed === a ? 1 : 0, right)),
+    );
+  };
+  return { fold, lower };
+}
+
+function bitwise(
+  operation: "and" | "or" | "xor" | "shl" | "shr",
+  fold: Operator["fold"],
+  isUnsigned = false,
+): Operator {
+  const shifts = operation === "shl" || operation === "shr";
+  const lower: Operator["lower"] = (numbers, a, b) => {
+    const common = commonType(a.type, b.type);
+    const isWide = common.wide !== undefined && (!shifts || a.type.wide !== undefined);
+    const type: NumberType = isWide ? common : { dtype: isUnsigned ? "uint32" : "int32" };
+    const storage = isWide && isUnsigned ? "uint64" : type.dtype;
+    const [left, right] = [a, b].map((x) => numbers.as(storage, x));
+    return computed(
+      (isWide && shifts ? integers.shift(operation, left, right) : left[operation](right)).to(type.dtype),
+      type,
+    );
+  };
+  return { fold, lower };
+}
+
+// biome-ignore lint/suspicious/noDoubleEquals: this is the operator being compiled.
+const looselyEqual = (a: number, b: number): boolean => a == b;
+const equal = comparison((a, b) => a.eq(b), looselyEqual);
+const unequal = comparison(
+  (a, b) => a.ne(b),
+  (a, b) => !looselyEqual(a, b),
+);
+
+export const OPERATORS: Readonly<Record<string, Operator>> = {
+  "+": arithmetic("add", (a, b) => a + b),
+  "-": arithmetic("sub", (a, b) => a - b),
+  "*": arithmetic("mul", (a, b) => a * b),
+  "/": { fold: (a, b) => a / b, lower: divide },
+  "%": { fold: (a, b) => a % b, lower: remainder },
+  "**": { fold: (a, b) => a ** b, lower: power },
+  "<": comparison(
+    (a, b) => a.lt(b),
+    (a, b) => a < b,
+  ),
+  "<=": comparison(
+    (a, b) => a.le(b),
+    (a, b) => a <= b,
+  ),
+  ">": comparison(
+    (a, b) => a.gt(b),
+    (a, b) => a > b,
+  ),
+  ">=": comparison(
+    (a, b) => a.ge(b),
+    (a, b) => a >= b,
+  ),
+  "==": equal,
+  "===": equal,
+  "!=": unequal,
+  "!==": unequal,
+  "&": bitwise("and", (a, b) => a & b),
+  "|": bitwise("or", (a, b) => a | b),
+  "^": bitwise("xor", (a, b) => a ^ b),
+  "<<": bitwise("shl", (a, b) => a << b),
+  ">>": bitwise("shr", (a, b) => a >> b),
+  ">>>": bitwise("shr", (a, b) => a >>> b, true),
+};
+
+export function binary(numbers: Numbers, operator: string, a: Numeric, b: Numeric): Numeric {
+  const isStrict = operator === "===" || operator === "!==";
+  if (isStrict && (a.type.dtype === "bool") !== (b.type.dtype === "bool")) return numbers.literal(operator === "!==");
+  const { fold, lower } = OPERATORS[operator];
+  // Bigints are left to the device, which wraps them to 64 bits at each step.
+  const isKnown = [a, b].every(({ literal }) => literal !== undefined && typeof literal !== "bigint");
+  return isKnown ? numbers.literal(fold(a.literal as number, b.literal as number)) : lower(numbers, a, b);
+}
+
+export function unary(numbers: Numbers, operator: "-" | "+" | "~" | "!", x: Numeric): Numeric {
+  if (operator === "!") return x.term ? truth(numbers.truthOf(x).not()) : numbers.literal(!x.literal);
+  if (operator === "~") return binary(numbers, "^", x, numbers.literal(-1));
+  if (operator === "+") return x.type.dtype === "bool" ? binary(numbers, "+", x, numbers.literal(0)) : x;
+  if (!x.term) return numbers.literal(-(x.literal as number));
+  return isFloat(x.type.dtype) ? computed(x.term.neg(), x.type) : binary(numbers, "-", numbers.literal(0), x);
+}
