@@ -7,6 +7,7 @@ export { verify } from "./ir/verify.ts";
 export * as math from "./math/index.ts";
 export * as integers from "./math/integer.ts";
 export { lower } from "./passes/lower.ts";
+export { measure } from "./passes/measure.ts";
 export { divergenceInGroups, splitGroups, type Triple } from "./passes/split-groups.ts";
 export { compileJs, type JsKernel } from "./targets/js/emit.ts";
 export { type HostCode, HostCompiler } from "./targets/llvm/host.ts";

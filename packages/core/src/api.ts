@@ -1,5 +1,7 @@
 // What users import, apart from the backends' array classes.
+export * from "./array/compiled.ts";
 export * from "./array/constructors.ts";
+export type { Dimensions, KernelArray, KernelOptions, Launch, Thread } from "./array/function-types.ts";
 export * from "./array/functions.ts";
 export { NDArray } from "./array/ndarray.ts";
 export type {

@@ -20,4 +20,5 @@ export { gpuSchedules } from "./schedules/gpu/index.ts";
 export { locateTile, multiplyAdd, type ProductVariant, tileCount } from "./schedules/product.ts";
 export { batchFor, type ReductionContext, ReductionSource, type ReductionVariant } from "./schedules/reduction.ts";
 export type { ProductJob, ReductionPass, Schedules } from "./schedules/schedules.ts";
+export { launchThreads } from "./schedules/threads.ts";
 export { findTransposition } from "./schedules/transposition.ts";

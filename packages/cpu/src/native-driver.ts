@@ -1,4 +1,4 @@
-import type { HostCode, HostCompiler, Kernel, Literal } from "@lanewise/compiler";
+import { type HostCode, type HostCompiler, type Kernel, type Literal, TYPES } from "@lanewise/compiler";
 import { type Blas, type Driver, type Encoding, encodingsOf, type ProductSize } from "@lanewise/core";
 import { addon } from "@lanewise/native";
 import { Cblas, findCblas } from "./cblas.ts";
@@ -8,6 +8,9 @@ import { Queue } from "./queue.ts";
 /** With a shorter side, or less work, the library's packing costs more than its kernel saves. */
 const SHORTEST_BLAS_SIDE = 33;
 const LEAST_BLAS_WORK = 2 ** 18;
+
+/** What a kernel may take of the smallest stack that it could run on. */
+const STACK_BYTES = (process.platform === "darwin" ? 448 : 1024) * 1024;
 
 interface Code extends HostCode {
   readonly encodings: readonly Encoding[];
@@ -50,6 +53,14 @@ export class NativeDriver implements Driver<number, Code> {
   }
 
   load(kernel: Kernel): Code {
+    const bytes = kernel.memories.reduce(
+      (sum, each) => sum + (each.space === "private" ? each.length * TYPES[each.type].bytes : 0),
+      0,
+    );
+    if (bytes > STACK_BYTES)
+      throw new Error(
+        `its local arrays need ${bytes} bytes, past the limit of ${STACK_BYTES}. Use shorter ones, or fewer threads in a group.`,
+      );
     return { ...this.compiler.load(kernel), encodings: encodingsOf(kernel) };
   }
 

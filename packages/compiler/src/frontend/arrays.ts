@@ -9,8 +9,7 @@ import { type ArrayValue, builtin, type Place, tupleOf, UNDEFINED, type Value } 
 export const MAX_LOCAL_LENGTH = 1024;
 
 /** A number in the one word that a failure or a printed line has for it. */
-export function toWord(context: Context, x: Numeric): Term {
-  const term = context.numbers.as(x.type.dtype, x);
+export function toWord(term: Term): Term {
   return (isFloat(term.type) ? term.bitcast(term.type === "float32" ? "int32" : "int64") : term).to("int64");
 }
 
@@ -62,7 +61,7 @@ export function atElement(
     builder.if(
       isValid,
       () => visit(axis + 1),
-      () => context.fail(node, explain, [toWord(context, index), limit]),
+      () => context.fail(node, explain, [toWord(numbers.as(dtype, index)), limit]),
     );
   };
   visit(0);

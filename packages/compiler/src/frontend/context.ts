@@ -89,6 +89,12 @@ export class Context {
     return this.failure[0]?.get().eq(0) ?? this.builder.constant("bool", true);
   }
 
+  /** At the end of the function, hands on the words of its failure, if it had one. */
+  ifFailed(report: (evidence: Term[]) => void): void {
+    if (this.sites.length > 0)
+      this.builder.if(this.isSound.not(), () => report(this.failure.map((word) => word.get())));
+  }
+
   whileSound(body: () => void): void {
     this.builder.if(this.isSound, body);
   }

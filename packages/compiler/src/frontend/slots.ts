@@ -59,7 +59,7 @@ export class Slot implements Place {
       return;
     }
     if (!isAggregate(value)) {
-      context.refuse(
+      throw context.refuse(
         node,
         `Which ${value.kind} this is must be known while compiling. Keep it in a const, and branch around its uses.`,
       );

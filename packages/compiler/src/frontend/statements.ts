@@ -286,7 +286,7 @@ export class Statements {
     context.fail(
       node,
       explain,
-      shown.map((number) => toWord(context, number)),
+      shown.map((number) => toWord(context.numbers.as(number.type.dtype, number))),
     );
     return STOPS;
   }

@@ -2,6 +2,8 @@ import type { DeviceInfo } from "../device/device.ts";
 import { type DeviceLike, resolveDevice } from "../device/registry.ts";
 import type { DType } from "../dtypes.ts";
 import { LanewiseError, ShapeError, show } from "../errors.ts";
+import { broadcast, type Results } from "../functions/broadcast.ts";
+import { fold, scan } from "../functions/folds.ts";
 import { Value } from "../graph/value.ts";
 import { describe } from "../io/describe.ts";
 import { type NdarrayLike, toNdarray } from "../io/scijs.ts";
@@ -17,6 +19,7 @@ import { REDUCTIONS } from "../ops/reductions.ts";
 import { clip, where } from "../ops/select.ts";
 import * as views from "../ops/views.ts";
 import { bracketGuard } from "./bracket-guard.ts";
+import type * as F from "./function-types.ts";
 import type * as T from "./static-types.ts";
 
 type Table = typeof elementwise;
@@ -169,6 +172,38 @@ export class NDArray<D extends DType = DType> {
   /** The matrix product, over stacks of matrices whose leading axes broadcast. Two vectors give their inner product. */
   matmul<A extends DType, B extends T.Operand>(this: NDArray<A>, other: B): NDArray<T.Promote<A, T.KindOf<B>>> {
     return wrap(matmul(valueIn(this), unwrap(other)));
+  }
+
+  /**
+   * Applies a function to each element, compiled for the array's device and fused with the operations around it.
+   * The function sees only its parameters: further arguments are passed on to it, and arrays among them broadcast.
+   */
+  map<A extends DType, Args extends unknown[], Result extends F.Returned>(
+    this: NDArray<A>,
+    code: (element: T.ItemOf<A>, ...args: F.Elements<Args>) => Result,
+    ...args: Args
+  ): Mapped<Result> {
+    return wrapResults(broadcast("map", code, [this, ...args], unwrap)) as Mapped<Result>;
+  }
+
+  /** Folds the elements in order, as a list's `reduce` does. Sums, products, maxima and minima run in parallel. */
+  reduce<A extends DType, Total extends F.Scalar>(
+    this: NDArray<A>,
+    code: (total: F.Widened<Total>, element: T.ItemOf<A>) => F.Widened<Total>,
+    initial: Total,
+    options?: T.Axes | T.ReductionOptions,
+  ): NDArray<F.DTypeOfScalar<Total>> {
+    return wrap(fold(valueIn(this), code, unwrap(initial), options));
+  }
+
+  /** As `reduce`, keeping the total after each element. Without an axis, the array is flattened first. */
+  scan<A extends DType, Total extends F.Scalar>(
+    this: NDArray<A>,
+    code: (total: F.Widened<Total>, element: T.ItemOf<A>) => F.Widened<Total>,
+    initial: Total,
+    options?: number | { readonly axis?: number | null },
+  ): NDArray<F.DTypeOfScalar<Total>> {
+    return wrap(scan(valueIn(this), code, unwrap(initial), options));
   }
 
   /** Elements of `a` where this array is non-zero, and of `b` elsewhere, with broadcasting. */
@@ -371,6 +406,17 @@ export const classes = new Map<string, typeof NDArray>();
 /** The array for a value. Its static dtype is for the caller's signature to give. */
 export function wrap(value: Value): NDArray<never> {
   return new (classes.get(value.device.kind) ?? NDArray)(value as never);
+}
+
+/** An array for each number that a function returns, arranged as it arranges them. */
+export type Mapped<Result> = [Result] extends [F.Scalar]
+  ? NDArray<F.DTypeOfScalar<Result>>
+  : { -readonly [Key in keyof Result]: Mapped<Result[Key]> };
+
+export function wrapResults(results: Results<Value>): unknown {
+  if (results instanceof Value) return wrap(results);
+  if (Array.isArray(results)) return results.map(wrapResults);
+  return Object.fromEntries(Object.entries(results).map(([name, each]) => [name, wrapResults(each)]));
 }
 
 /** The vectors that have been transposed, which only `mul` tells from the others. */

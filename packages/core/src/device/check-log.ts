@@ -1,14 +1,16 @@
 import type { Buffer, Check } from "../memory/buffer.ts";
 import type { Driver } from "./driver.ts";
 
-/** More than the nodes in any one kernel. */
-const SLOTS = 512;
+/** Enough for a check at each node of a kernel. */
+const SLOTS = 1024;
+/** The most 64-bit words of evidence that a check has. */
+export const EVIDENCE_WORDS = 6;
 
-/** A check with its place on the device. A kernel that finds a fault writes non-zero evidence there. */
+/** A check with its place on the device. A kernel that finds a fault writes evidence there, whose first word is not zero. */
 export interface OpenCheck extends Check {
   readonly buffer: Buffer;
   readonly slot: number;
-  readonly explain: (evidence: bigint) => Error;
+  readonly explain: (evidence: BigInt64Array) => Error;
 }
 
 /** Brings the results of one device's checks to the host, only when someone needs them. */
@@ -30,7 +32,7 @@ export class CheckLog {
 
   /** Makes sure that the next `count` checks can be added without settling the earlier ones in between. */
   reserve(count: number): void {
-    if (this.buffer && this.slotsUsed + count <= SLOTS) return;
+    if (this.buffer && this.slotsUsed + count * EVIDENCE_WORDS <= SLOTS) return;
     this.settle();
     const buffer = this.allocate(SLOTS);
     this.driver.upload(buffer.memory, new Uint8Array(buffer.bytes));
@@ -40,7 +42,8 @@ export class CheckLog {
 
   /** Takes a reserved slot. The kernel must be queued before anything is read. */
   add(explain: OpenCheck["explain"]): OpenCheck {
-    const check = { buffer: this.buffer as Buffer, slot: this.slotsUsed++, explain, failure: undefined };
+    const check = { buffer: this.buffer as Buffer, slot: this.slotsUsed, explain, failure: undefined };
+    this.slotsUsed += EVIDENCE_WORDS;
     this.open.push(check);
     return check;
   }
@@ -65,6 +68,11 @@ export class CheckLog {
     this.require(checks);
   }
 
+  /** Whether a check has failed, and someone has been told. */
+  wasReported({ failure }: Check): boolean {
+    return failure instanceof Error && !this.unreported.includes(failure);
+  }
+
   /** Throws the first failure that has not been thrown yet, and forgets the others. */
   report(): void {
     this.settle();
@@ -82,7 +90,7 @@ export class CheckLog {
   private record(checks: readonly OpenCheck[], evidence: BigInt64Array): void {
     for (const check of checks) {
       if (check.failure !== undefined) continue;
-      check.failure = evidence[check.slot] === 0n ? null : check.explain(evidence[check.slot]);
+      check.failure = evidence[check.slot] === 0n ? null : check.explain(evidence.subarray(check.slot));
       if (check.failure && this.unreported.length < SLOTS) this.unreported.push(check.failure);
     }
     this.open = this.open.filter((check) => check.failure === undefined);

@@ -1,7 +1,8 @@
 import type { Device } from "../device/device.ts";
+import type { DType } from "../dtypes.ts";
 import { rowMajor } from "../layout/layout.ts";
 import { sizeOf } from "../layout/shape.ts";
-import { type Buffer, type Check, joinChecks, NO_CHECKS, type Read, type Region } from "../memory/buffer.ts";
+import { type Buffer, type Check, joinChecks, NO_CHECKS, type Read, type Region, regionOf } from "../memory/buffer.ts";
 import { multiply } from "../schedules/product.ts";
 import { reduce } from "../schedules/reduction.ts";
 import { Fuser } from "./fuse.ts";
@@ -9,7 +10,7 @@ import { current, type Node, type Pending, releaseOperands } from "./nodes.ts";
 
 /** Starts the kernel that computes a node. It must be launched before anything is read. */
 export function fuserFor({ runtime }: Device, shape: Node["shape"], node: Node): Fuser {
-  if (node.kind === "pending" && node.checksIndices) runtime.checks.reserve(node.nodes);
+  if (node.kind === "pending" && node.makesChecks) runtime.checks.reserve(node.nodes);
   return new Fuser(runtime, shape);
 }
 
@@ -35,6 +36,23 @@ export function store(device: Device, node: Pending): Read {
   releaseOperands(node);
   if (!node.isOwned && node.users > 0) buffer.disown();
   return read;
+}
+
+/** Queues one kernel for all the results of a call that nothing else uses, and returns their buffers. */
+export function storeResults(device: Device, node: Pending, dtypes: readonly DType[]): Buffer[] {
+  const buffers = dtypes.map((dtype) => device.runtime.allocate(dtype, node.size));
+  if (node.size > 0) {
+    const fuser = fuserFor(device, node.shape, node);
+    const { fusion } = fuser;
+    const call = fuser.stepOf(node);
+    for (const [index, buffer] of buffers.entries()) {
+      fusion.store(regionOf(buffer, rowMajor(node.shape)), fusion.result(buffer.dtype, call, index));
+      buffer.checks = fusion.checks;
+    }
+    device.schedules.map(device.runtime, fusion);
+  }
+  releaseOperands(node);
+  return buffers;
 }
 
 function launch(device: Device, node: Pending, output: Buffer, whole: Region): readonly Check[] {

@@ -1,6 +1,6 @@
+import { frontend } from "@lanewise/compiler";
 import type { Runtime } from "../device/runtime.ts";
 import { IndexError } from "../errors.ts";
-import { badIndexOf } from "../kernels/element.ts";
 import { Fusion } from "../kernels/fusion.ts";
 import { type AxisMap, applyAxisMap } from "../layout/axis-map.ts";
 import { selectFrom } from "../layout/selection.ts";
@@ -52,6 +52,10 @@ export class Fuser {
     switch (work.kind) {
       case "apply":
         return fusion.apply(work, this.stepsOf(operands));
+      case "call": {
+        const { call } = work;
+        return fusion.call(call, this.stepsOf(operands), call.explain && this.runtime.checks.add(call.explain));
+      }
       case "view":
         return this.stepOf(throughView(operands[0], work.map, new Map()));
       case "checkIndex":
@@ -79,12 +83,13 @@ export class Fuser {
 }
 
 // Made apart from the graph, so that a check keeps no expression alive.
-function explainer(dtype: Node["dtype"], axis: number, length: number): (evidence: bigint) => Error {
-  return (evidence) => indexOutOfRange("index array", badIndexOf(evidence, dtype), axis, length);
+function explainer(dtype: Node["dtype"], axis: number, length: number): (evidence: BigInt64Array) => Error {
+  return (evidence) =>
+    indexOutOfRange("index array", frontend.fromWord(evidence[0], dtype) as number | bigint, axis, length);
 }
 
-/** Whether a view of the node can be taken at its leaves. A view of a gather might skip an index that is wrong. */
-export const isViewable = (node: Pending): boolean => !node.gathers && !needsOwnLaunch(node);
+/** Whether a view of the node can be taken at its leaves. A view of checked work might skip the element that fails. */
+export const isViewable = (node: Pending): boolean => !node.gathers && !node.makesChecks && !needsOwnLaunch(node);
 
 /** A copy of an expression with the view applied to its leaves. It is for one launch, so its reads are not tracked. */
 function throughView(given: Node, map: AxisMap, copies: Map<Node, Node>): Node {

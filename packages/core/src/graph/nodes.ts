@@ -1,6 +1,6 @@
 import type { Literal } from "@lanewise/compiler";
 import type { DType } from "../dtypes.ts";
-import type { Operation } from "../kernels/program.ts";
+import type { Call, Operation } from "../kernels/program.ts";
 import type { Reducer } from "../kernels/reducers.ts";
 import type { AxisMap } from "../layout/axis-map.ts";
 import type { Layout } from "../layout/layout.ts";
@@ -41,6 +41,7 @@ export class Ramp implements Layout {
 export type Work =
   /** The operands broadcast to the node's shape. */
   | ({ readonly kind: "apply" } & Operation)
+  | { readonly kind: "call"; readonly call: Call }
   | { readonly kind: "view"; readonly map: AxisMap }
   | { readonly kind: "checkIndex"; readonly axis: number; readonly length: number }
   /** The operands are a read, and then a valid index for each selected axis. */
@@ -89,7 +90,10 @@ export function addWeight(weight: Weight, node: Node): void {
   addPin(weight, node.firstBuffer, node.pinnedBytes);
 }
 
-export const costOf = (work: Work): number => (work.kind === "apply" ? work.cost : work.kind === "view" ? 0 : 8);
+export function costOf(work: Work): number {
+  if (work.kind === "call") return work.call.cost;
+  return work.kind === "apply" ? work.cost : work.kind === "view" ? 0 : 8;
+}
 
 /** A value that has not been computed. Its weight is an upper bound, since shared operands count each time. */
 export class Pending implements Weight {
@@ -119,7 +123,7 @@ export class Pending implements Weight {
   largestPinBytes = 0;
   /** What the expression has in it. */
   gathers: boolean;
-  checksIndices: boolean;
+  makesChecks: boolean;
   /** Whether it makes a check, or depends on one that has not passed. */
   mayFail: boolean;
 
@@ -132,8 +136,8 @@ export class Pending implements Weight {
     this.operands = operands;
     this.cost = costOf(work);
     this.gathers = work.kind === "gather";
-    this.checksIndices = work.kind === "checkIndex";
-    this.mayFail = this.checksIndices;
+    this.makesChecks = work.kind === "checkIndex" || (work.kind === "call" && work.call.explain !== undefined);
+    this.mayFail = this.makesChecks;
     for (let at = 0; at < operands.length; at++) {
       const operand = current(operands[at]);
       operands[at] = operand;
@@ -146,7 +150,7 @@ export class Pending implements Weight {
       operand.users++;
       this.mayFail ||= operand.mayFail;
       this.gathers ||= operand.gathers;
-      this.checksIndices ||= operand.checksIndices;
+      this.makesChecks ||= operand.makesChecks;
     }
   }
 }

@@ -34,6 +34,13 @@ function verified(device: Device, node: Pending): Node {
   return read;
 }
 
+/** Readies an array for a kernel that may write any of its elements. */
+export function openForWriting(target: Value): void {
+  if (target.size === 0) return;
+  const buffer = bufferToWrite(target.storage, { region: target, isFull: false });
+  commit(target, buffer, buffer.checks);
+}
+
 function commit({ storage }: Value, buffer: Buffer, checks: readonly Check[]): void {
   buffer.checks = checks;
   if (storage.pending || storage.buffer() !== buffer) storage.replace(buffer);

@@ -1,6 +1,6 @@
-import { type AccessHints, isFloat, isSigned, type Memory, type Term } from "@lanewise/compiler";
-import type { DType } from "../dtypes.ts";
+import { type AccessHints, frontend, isFloat, isSigned, type Memory, type Term } from "@lanewise/compiler";
 import type { Buffer } from "../memory/buffer.ts";
+import { reportFailure } from "./failure.ts";
 import type { Fusion } from "./fusion.ts";
 import type { MemoryStep, Program, Step } from "./program.ts";
 import type { Source } from "./template.ts";
@@ -34,6 +34,7 @@ export function firstOffsets(source: AnySource, count: number): Term[] {
 export function writeElement(source: AnySource, program: Program, offsets: Term[], overrides: Overrides = {}): Term[] {
   const { builder } = source;
   const terms: Term[] = [];
+  const results: Term[][] = [];
   const indexArgument = (slot: number): Term =>
     source.index(`scalar${slot}`, ({ fusion }) => fusion.scalars[slot] as number);
   const place = (step: MemoryStep): [Term, AccessHints | undefined] =>
@@ -55,6 +56,19 @@ export function writeElement(source: AnySource, program: Program, offsets: Term[
         const { inputs, lower } = step.operation;
         return lower(...step.operands.map((operand, at) => terms[operand].to(inputs[at] ?? terms[operand].type)));
       }
+      case "call": {
+        const { slot } = step;
+        const report = (evidence: Term[]): void =>
+          reportFailure(source, `check${slot}`, ({ fusion }) => fusion.ownChecks[slot], evidence);
+        results[terms.length] = step.call.write(
+          builder,
+          step.operands.map((operand) => terms[operand]),
+          report,
+        );
+        return results[terms.length][0];
+      }
+      case "result":
+        return results[step.of][step.index];
       case "checkIndex":
         return checkIndex(source, terms[step.operand], step.slot).to(step.dtype);
       case "displace":
@@ -92,19 +106,9 @@ function checkIndex(source: AnySource, given: Term, slot: number): Term {
     isFloat(given.type) || isSigned(given.type) ? integer.lt(0).select(integer.add(limit), integer) : integer;
   const isInRange = wrapped.to("uint64").lt(limit.to("uint64"));
   const isValid = isWhole?.and(isInRange) ?? isInRange;
-  builder.if(isValid.not(), () => {
-    const evidence = source.buffer("evidence", "int64", ({ fusion }) => fusion.ownChecks[slot].buffer);
-    const at = source.index(`check${slot}`, ({ fusion }) => fusion.ownChecks[slot].slot);
-    // Zero is always a valid index, so the bits of a bad one are never zero.
-    const bits = isFloat(given.type) ? given.bitcast(given.type === "float32" ? "int32" : "int64") : given;
-    builder.store(evidence, at, bits.to("int64"));
-  });
+  // Zero is always a valid index, so the bits of a bad one are never zero.
+  builder.if(isValid.not(), () =>
+    reportFailure(source, `check${slot}`, ({ fusion }) => fusion.ownChecks[slot], [frontend.toWord(given)]),
+  );
   return isValid.select(wrapped, 0);
-}
-
-/** The index that failed a check, from the evidence that `checkIndex` left. */
-export function badIndexOf(evidence: bigint, dtype: DType): number | bigint {
-  const { buffer } = BigInt64Array.of(evidence);
-  if (isFloat(dtype)) return new (dtype === "float32" ? Float32Array : Float64Array)(buffer)[0];
-  return dtype === "uint64" ? BigInt.asUintN(64, evidence) : evidence;
 }

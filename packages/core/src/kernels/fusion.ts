@@ -4,7 +4,7 @@ import type { DType } from "../dtypes.ts";
 import type { Layout } from "../layout/layout.ts";
 import type { Shape } from "../layout/shape.ts";
 import { type Check, joinChecks, NO_CHECKS, type Region } from "../memory/buffer.ts";
-import { type Operation, Program, type Step, type StoreMode } from "./program.ts";
+import { type Call, type Operation, Program, type Step, type StoreMode } from "./program.ts";
 import { Trie } from "./trie.ts";
 
 /** A layout that the loops walk: a region of a buffer, or a ramp, which has none. It broadcasts to the loops' shape. */
@@ -68,10 +68,19 @@ export class Fusion {
     return this.add(entry, entry.value ?? { kind: "apply", dtype: operation.dtype, operation, operands });
   }
 
+  call(call: Call, operands: readonly number[], check: OpenCheck | undefined): number {
+    const slot = check ? this.addCheck(0, check) : -1;
+    const entry = operands.reduce((trie, operand) => trie.at(operand), this.cursor.at(call));
+    return this.add(entry, entry.value ?? { kind: "call", call, operands, slot });
+  }
+
+  result(dtype: DType, of: number, index: number): number {
+    const entry = this.cursor.at("result").at(of).at(index);
+    return this.add(entry, entry.value ?? { kind: "result", dtype, of, index });
+  }
+
   checkIndex(dtype: DType, operand: number, length: number, check: OpenCheck): number {
-    const slot = this.scalars.push(length) - 1;
-    this.ownChecks[slot] = check;
-    this.checks = joinChecks(this.checks, [check]);
+    const slot = this.addCheck(length, check);
     const entry = this.cursor.at("checkIndex").at(dtype).at(operand);
     return this.add(entry, entry.value ?? { kind: "checkIndex", dtype, operand, slot });
   }
@@ -102,6 +111,13 @@ export class Fusion {
       if (++programCount % MAX_PROGRAMS === 0) programs = new Trie();
     }
     return entry.value as Program;
+  }
+
+  private addCheck(scalar: number, check: OpenCheck): number {
+    const slot = this.scalars.push(scalar) - 1;
+    this.ownChecks[slot] = check;
+    this.checks = joinChecks(this.checks, [check]);
+    return slot;
   }
 
   private add(entry: Trie<Step | Program>, step: Step | Program): number {

@@ -1,4 +1,4 @@
-import type { Term } from "@lanewise/compiler";
+import type { Builder, Term } from "@lanewise/compiler";
 import { bytesOf, type DType } from "../dtypes.ts";
 
 /** An elementwise function at one choice of dtypes. Its identity is part of a kernel's key. */
@@ -9,6 +9,17 @@ export interface Operation {
   /** Roughly how many instructions it takes. */
   readonly cost: number;
   lower(...operands: Term[]): Term;
+}
+
+/** A user's function at one choice of types. Its identity is part of a kernel's key. */
+export interface Call {
+  /** Of its results. */
+  readonly dtypes: readonly DType[];
+  readonly cost: number;
+  readonly widestBytes: number;
+  /** Explains the evidence of a failure. A function that cannot fail has none. */
+  readonly explain: ((evidence: BigInt64Array) => Error) | undefined;
+  write(builder: Builder, operands: Term[], report: (evidence: Term[]) => void): Term[];
 }
 
 export type StoreMode = "plain" | "atomicMax";
@@ -28,6 +39,10 @@ export type Step =
       readonly operation: Operation;
       readonly operands: readonly number[];
     }
+  /** Has the first result as its value. The slot is that of its check. */
+  | { readonly kind: "call"; readonly call: Call; readonly operands: readonly number[]; readonly slot: number }
+  /** One of a call's results. */
+  | { readonly kind: "result"; readonly dtype: DType; readonly of: number; readonly index: number }
   /** A user's index made non-negative, or 0 with a failed check. */
   | { readonly kind: "checkIndex"; readonly dtype: DType; readonly operand: number; readonly slot: number }
   /** The sum of indices times the strides from `slot` on. */
@@ -67,17 +82,20 @@ export class Program {
     this.target = memory.find((step) => step.kind === "store")?.access;
     this.scatters = memory.some((step) => step.kind === "store" && step.displacement !== undefined);
     this.cost = steps.reduce((cost, step) => cost + costOf(step), 0);
-    this.widestBytes = Math.max(...steps.flatMap(dtypesOf).map(bytesOf));
+    this.widestBytes = Math.max(...steps.map(widestBytesOf));
     this.narrowestBytes = Math.min(this.widestBytes, ...memory.map(({ dtype }) => bytesOf(dtype)));
   }
 }
 
 function costOf(step: Step): number {
   if (step.kind === "apply") return step.operation.cost;
+  if (step.kind === "call") return step.call.cost;
   return step.kind === "constant" ? 0 : step.kind === "displace" ? 8 : 1;
 }
 
-function dtypesOf(step: Step): DType[] {
-  if (step.kind === "displace") return [];
-  return step.kind === "apply" ? [step.dtype, ...step.operation.inputs] : [step.dtype];
+/** A constant is the same in all lanes, so its own width does not count. */
+function widestBytesOf(step: Step): number {
+  if (step.kind === "displace" || step.kind === "constant") return 1;
+  if (step.kind === "call") return step.call.widestBytes;
+  return Math.max(...[step.dtype, ...(step.kind === "apply" ? step.operation.inputs : [])].map(bytesOf));
 }

@@ -1,4 +1,12 @@
-import { Builder, type ElementType, type Literal, type Memory, type ScalarType, type Term } from "@lanewise/compiler";
+import {
+  Builder,
+  type ElementType,
+  type Kernel,
+  type Literal,
+  type Memory,
+  type ScalarType,
+  type Term,
+} from "@lanewise/compiler";
 import type { Runtime } from "../device/runtime.ts";
 import { counters } from "../device/stats.ts";
 import type { Buffer } from "../memory/buffer.ts";
@@ -10,6 +18,8 @@ export class Source<Context> {
   readonly getters: ((context: Context) => unknown)[] = [];
   groupSize = 1;
   indexBits: 32 | 64 = 64;
+  /** A pass for the finished kernel. */
+  transform = (kernel: Kernel): Kernel => kernel;
   private readonly parameters = new Map<string, Term | Memory>();
 
   /** Asking for the same name again gives the same parameter. */
@@ -78,7 +88,10 @@ export class KernelTemplate<Variant extends object, Context> {
   private compile(runtime: Runtime, variant: Variant): Loaded<Context> {
     const source = new Source<Context>();
     this.write(source, variant);
-    const loaded = { code: runtime.load(source.builder.finish(this.name, source)), getters: source.getters };
+    const loaded = {
+      code: runtime.load(source.transform(source.builder.finish(this.name, source))),
+      getters: source.getters,
+    };
     // Loading may have emptied the cache, so the entry is looked up afresh.
     this.entry(runtime, variant).value = loaded;
     return loaded;

@@ -1,23 +1,16 @@
-import { bitsOf, integerRange, isFloat, isInteger, math, type Term } from "@lanewise/compiler";
+import { bitsOf, integers, isFloat, isInteger, type Term } from "@lanewise/compiler";
 import type { Device } from "../device/device.ts";
-import { checkDType, type DType, integerBounds, SAFE_CASTS } from "../dtypes.ts";
+import { checkDType, type DType, SAFE_CASTS } from "../dtypes.ts";
 import { newValue, nodeOf, pending } from "../graph/build.ts";
 import { type ElementwiseWork, elementwise, type Node, type Pending } from "../graph/nodes.ts";
 import type { Value } from "../graph/value.ts";
 import type { Shape } from "../layout/shape.ts";
 import { checkFlag, checkOptions } from "./options.ts";
 
-/** Truncates, gives 0 for NaN, and stops at the ends of the range. */
-function saturate(x: Term, dtype: DType): Term {
-  const [least, limit] = integerBounds(dtype);
-  const inRange = x.gt(least).select(x, math.isNan(x).select(0, x.like(least)));
-  return x.ge(limit).select(integerRange(dtype)[1], inRange.to(dtype));
-}
-
 function convert(x: Term, dtype: DType): Term {
   if (!isFloat(x.type) || !isInteger(dtype)) return x.to(dtype);
   // NumPy leaves this undefined. Narrow types wrap, as they do there on common machines: -1.0 becomes 255 in uint8.
-  return saturate(x, bitsOf(dtype) < 32 ? "int32" : dtype === "uint32" ? "int64" : dtype).to(dtype);
+  return integers.saturate(x, bitsOf(dtype) < 32 ? "int32" : dtype === "uint32" ? "int64" : dtype).to(dtype);
 }
 
 const CASTS = Object.fromEntries(

@@ -40,14 +40,9 @@ export const remainder = binary("remainder", {
 });
 /** The square. */
 export const square = unary("square", { rule: "arithmetic", lower: (x) => x.mul(x) });
-const power = (lower: Lower, cost = 4) => unary("pow", { rule: "arithmetic", lower, cost });
-const COMMON_POWERS = new Map([
-  [2, square],
-  [3, power((x) => x.mul(x).mul(x), 2)],
-  [-1, power((x) => x.like(1).div(x))],
-  // Unlike the square root, the power of −0 is 0, and that of −∞ is ∞.
-  [0.5, power((x) => x.eq(-Infinity).select(Infinity, x.sqrt().abs()))],
-]);
+const COMMON_POWERS = new Map(
+  [...math.COMMON_POWERS].map(([exponent, lower]) => [exponent, unary("pow", { rule: "arithmetic", lower, cost: 2 })]),
+);
 /** The first operand to the power of the second. An integer to a negative power truncates, or is refused if that is plain. */
 export const pow = binary("pow", {
   rule: "arithmetic",

@@ -63,7 +63,7 @@ export function elementAt(x: Value, indices: readonly unknown[]): Value {
   return selection ? get(source, indices) : view;
 }
 
-function checkWritable(operation: string, target: Value): void {
+export function checkWritable(operation: string, target: Value): void {
   if (target.strides.some((stride, axis) => stride === 0 && target.shape[axis] > 1) && target.size > 0) {
     throw new ShapeError(
       `${operation}: a broadcast view cannot be written to, since its elements share memory. Write to a copy().`,

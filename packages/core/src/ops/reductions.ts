@@ -36,6 +36,20 @@ function positionsAmong(shape: Shape, axes: readonly number[], dtype: DType): Ra
   return new Ramp(dtype, { shape: reduced, strides: rowMajorStrides(reduced), offset: 0 });
 }
 
+/** The axes that a reduction removes, and the shape that is left. */
+export function reducedAxes(
+  name: string,
+  x: Value,
+  axis: unknown,
+  keepDims: unknown,
+): { axes: number[]; shape: Shape } {
+  const axes = axis == null ? axesOf(x.shape) : checkAxes(name, axis, x.shape.length);
+  const shape = checkFlag(name, "keepDims", keepDims)
+    ? x.shape.map((length, at) => (axes.includes(at) ? 1 : length))
+    : x.shape.filter((_, at) => !axes.includes(at));
+  return { axes, shape };
+}
+
 function reduction(
   name: string,
   { options: own = [], reducer: choose, ofNothing, takesPosition }: Declaration,
@@ -53,10 +67,7 @@ function reduction(
       hasAxis ? withoutAxis : withAxis,
     );
     const axis = hasAxis ? first : options.axis;
-    const axes = axis == null ? axesOf(x.shape) : checkAxes(name, axis, x.shape.length);
-    const shape = checkFlag(name, "keepDims", options.keepDims)
-      ? x.shape.map((length, at) => (axes.includes(at) ? 1 : length))
-      : x.shape.filter((_, at) => !axes.includes(at));
+    const { axes, shape } = reducedAxes(name, x, axis, options.keepDims);
     const { device } = x;
     const dtype = options.dtype == null ? undefined : device.require(name, checkDType(name, options.dtype));
     const { correction = 0 } = options;

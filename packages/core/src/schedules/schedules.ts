@@ -5,6 +5,7 @@ import type { Nest } from "../kernels/nest.ts";
 import type { Program } from "../kernels/program.ts";
 import type { Reducer } from "../kernels/reducers.ts";
 import type { Buffer } from "../memory/buffer.ts";
+import type { ThreadJob } from "./threads.ts";
 
 /** One pass of a reduction. Both nests have one access more than the fusion: the output's. */
 export interface ReductionPass {
@@ -53,6 +54,8 @@ export interface Schedules {
   /** The order of combining depends on the pass alone, so that results repeat bit for bit. */
   reduce(runtime: Runtime, pass: ReductionPass): void;
   product(runtime: Runtime, job: ProductJob): void;
+  /** Runs a user's kernel. */
+  threads(runtime: Runtime, job: ThreadJob): void;
   /** Products with fewer elements than this in each result matrix do better as reductions. */
   readonly smallestProduct: number;
 }

@@ -1,8 +1,11 @@
-import type { Schedules } from "@lanewise/core";
+import { launchThreads, type Schedules } from "@lanewise/core";
 import { map, mapInOrder } from "./map.ts";
 import { product } from "./product.ts";
 import { reduce } from "./reduce.ts";
-import type { CpuGeometry } from "./vectors.ts";
+import { type CpuGeometry, widthFor } from "./vectors.ts";
+
+/** Few, so that a small launch of costly threads still spreads over the cores. */
+const THREADS_PER_TASK = 128;
 
 export function cpuSchedules(geometry: CpuGeometry): Schedules {
   return {
@@ -10,6 +13,10 @@ export function cpuSchedules(geometry: CpuGeometry): Schedules {
     mapInOrder: (runtime, fusion) => mapInOrder(geometry, runtime, fusion),
     reduce: (runtime, pass) => reduce(geometry, runtime, pass),
     product: (runtime, job) => product(geometry, runtime, job),
+    threads(runtime, job) {
+      const lanes = widthFor(geometry, job.kernel.widestBytes);
+      launchThreads(runtime, job, { groupSize: THREADS_PER_TASK, maxGroupSize: 1024, lanes });
+    },
     smallestProduct: 0,
   };
 }

@@ -1,5 +1,6 @@
 import type { Schedules } from "../schedules.ts";
-import type { GpuGeometry } from "./geometry.ts";
+import { launchThreads } from "../threads.ts";
+import { type GpuGeometry, groupSizeOf } from "./geometry.ts";
 import { map } from "./map.ts";
 import { product } from "./product.ts";
 import { reduce } from "./reduce.ts";
@@ -10,6 +11,7 @@ export function gpuSchedules(geometry: GpuGeometry): Schedules {
     map: (runtime, fusion) => map(geometry, runtime, fusion),
     reduce: (runtime, pass) => reduce(geometry, runtime, pass),
     product: (runtime, job) => product(geometry, runtime, job),
+    threads: (runtime, job) => launchThreads(runtime, job, { ...geometry, groupSize: groupSizeOf(geometry) }),
     smallestProduct: 256,
   };
 }

@@ -1,0 +1,126 @@
+import { frontend, type Literal } from "@lanewise/compiler";
+import { type DType, toElement } from "../dtypes.ts";
+import { show } from "../errors.ts";
+import { Value } from "../graph/value.ts";
+import { itemOf } from "../io/to-host.ts";
+import { axesOf, checkAxis, type Shape, sizeOf } from "../layout/shape.ts";
+import { cast } from "../ops/cast.ts";
+import { filled } from "../ops/creation.ts";
+import { get, set } from "../ops/indexing.ts";
+import { isLiteral } from "../ops/operand.ts";
+import { checkOptions, isPlainObject } from "../ops/options.ts";
+import { REDUCTIONS, reducedAxes } from "../ops/reductions.ts";
+import { transpose, withShape } from "../ops/views.ts";
+import { Arguments, sourceOf } from "./arguments.ts";
+import { broadcast } from "./broadcast.ts";
+import { launch } from "./kernel.ts";
+
+// These are text, so that no bundler or coverage tool can change them.
+const SETTLE = "(v, initial, step) => { let total = initial; total = step(total, v); return total; }";
+const STEP_FROM = "(v, start, step) => step(start, v)";
+/** Folds one stretch of one line of an array of the shape [outer, length, inner]. */
+const FOLD_STRETCH = `(t, x, totals, running, span, step) => {
+  const [, stretches, inner] = totals.shape, line = t.global.x;
+  const i = line % inner, rest = Number(BigInt(line) / BigInt(inner));
+  const stretch = rest % stretches, outer = Number(BigInt(rest) / BigInt(stretches));
+  const end = Math.min((stretch + 1) * span, x.shape[1]);
+  let total = totals[line];
+  for (let k = stretch * span; k < end; k++) {
+    total = step(total, x.get(outer, k, i));
+    if (running) running.set(outer, k, i, total);
+  }
+  totals[line] = total;
+}`;
+
+const PARALLEL = {
+  "+": { reduction: REDUCTIONS.sum, identity: 0, combine: "(a, b) => a + b" },
+  "*": { reduction: REDUCTIONS.prod, identity: 1, combine: "(a, b) => a * b" },
+  "Math.max": { reduction: REDUCTIONS.max, identity: undefined, combine: "(a, b) => Math.max(a, b)" },
+  "Math.min": { reduction: REDUCTIONS.min, identity: undefined, combine: "(a, b) => Math.min(a, b)" },
+} satisfies Record<frontend.FoldOperator, unknown>;
+
+/** A scan of fewer lines than this, each longer than this, is cut into stretches. */
+const ENOUGH_LINES = 1024;
+const STRETCH = 1000;
+
+const apply = (operation: string, code: string, ...args: unknown[]): Value =>
+  broadcast(operation, frontend.sourceOf(code), args) as Value;
+
+/** A fold's function and first total, checked. */
+class Folder {
+  readonly operation: string;
+  readonly step: frontend.FunctionSource;
+  readonly initial: Literal;
+  readonly dtype: DType;
+  readonly parallel: (typeof PARALLEL)[frontend.FoldOperator] | undefined;
+
+  constructor(operation: string, x: Value, code: unknown, given: unknown) {
+    const initial = given instanceof Value && given.shape.length === 0 ? itemOf(operation, given) : given;
+    if (!isLiteral(initial))
+      throw new TypeError(`${operation}: the initial value must be a number or a boolean, not ${show(given)}.`);
+    this.operation = operation;
+    this.step = sourceOf(operation, code);
+    this.initial = initial;
+    this.dtype = apply(
+      operation,
+      SETTLE,
+      filled(x.device, x.dtype, [0], toElement(operation, 0, x.dtype)),
+      initial,
+      this.step,
+    ).dtype;
+    const operator = frontend.foldOf(this.step);
+    this.parallel = operator && PARALLEL[operator];
+  }
+
+  totals({ device }: Value, shape: Shape, start = this.initial): Value {
+    return filled(device, this.dtype, shape, toElement(this.operation, start, this.dtype));
+  }
+
+  /** Continues each of the totals over its stretch of `x`, in order. */
+  run(x: Value, totals: Value, span: number, running?: Value): Value {
+    const args = new Arguments(this.operation, [x, totals, running, span, this.step], (each) => each);
+    launch(
+      { source: frontend.sourceOf(FOLD_STRETCH), name: this.operation, checksBounds: true },
+      { size: [totals.size, 1, 1] },
+      args,
+    );
+    return running ?? totals;
+  }
+}
+
+export function fold(x: Value, code: unknown, initial: unknown, given: unknown): Value {
+  const options = isPlainObject(given) ? checkOptions("reduce", given, ["axis", "keepDims"]) : { axis: given };
+  const { axes, shape } = reducedAxes("reduce", x, options.axis, options.keepDims);
+  const folder = new Folder("reduce", x, code, initial);
+  const count = sizeOf(axes.map((axis) => x.shape[axis]));
+  const { parallel, dtype } = folder;
+  if (parallel && count > 0) {
+    const terms = cast(apply("reduce", STEP_FROM, x, parallel.identity ?? folder.initial, folder.step), dtype);
+    return withShape(
+      cast(apply("reduce", parallel.combine, folder.initial, parallel.reduction(terms, axes)), dtype),
+      shape,
+    );
+  }
+  const kept = axesOf(x.shape).filter((axis) => !axes.includes(axis));
+  const lines = withShape(transpose(x, [...kept, ...axes.sort((a, b) => a - b)]), [sizeOf(shape), count, 1]);
+  return withShape(folder.run(lines, folder.totals(x, [sizeOf(shape), 1, 1]), count), shape);
+}
+
+export function scan(given: Value, code: unknown, initial: unknown, options: unknown): Value {
+  const chosen = isPlainObject(options) ? checkOptions("scan", options, ["axis"]).axis : options;
+  const x = chosen == null ? withShape(given, [given.size]) : given;
+  const axis = checkAxis("scan", chosen ?? 0, x.shape.length);
+  const folder = new Folder("scan", x, code, initial);
+  const [outer, length, inner] = [sizeOf(x.shape.slice(0, axis)), x.shape[axis], sizeOf(x.shape.slice(axis + 1))];
+  const lines = withShape(x, [outer, length, inner]);
+  const { parallel } = folder;
+  const span = parallel && outer * inner < ENOUGH_LINES && length > 4 * STRETCH ? STRETCH : Math.max(length, 1);
+  const shape = [outer, Math.ceil(length / span), inner];
+
+  const starts = folder.totals(x, shape);
+  if (parallel && span < length) {
+    const own = folder.run(lines, folder.totals(x, shape, parallel.identity), span);
+    set(starts, [":", "1:"], scan(get(own, [":", ":-1"]), frontend.sourceOf(parallel.combine), folder.initial, 1));
+  }
+  return withShape(folder.run(lines, starts, span, folder.totals(x, lines.shape)), x.shape);
+}
