@@ -6,8 +6,8 @@ export const TYPED_ARRAYS = { float32: Float32Array, float64: Float64Array, int3
 export const sizeOf = (shape) => shape.reduce((size, extent) => size * extent, 1);
 
 /** Writes an input's elements to a file, so that every side reads the very same ones. */
-export function writeInput(folder, { shape, low, high, seed, dtype }) {
-  const path = join(folder, [dtype, sizeOf(shape), low, high, seed].join("_"));
+export function writeInput(folder, { shape, low, high, seed, dtype, isEven }) {
+  const path = join(folder, [dtype, sizeOf(shape), low, high, isEven ? "even" : seed].join("_"));
   if (!existsSync(path)) {
     const elements = new TYPED_ARRAYS[dtype](sizeOf(shape));
     let state = Math.imul(seed, 0x9e3779b9);
@@ -16,7 +16,7 @@ export function writeInput(folder, { shape, low, high, seed, dtype }) {
       state ^= state << 13;
       state ^= state >>> 17;
       state ^= state << 5;
-      elements[index] = low + ((high - low) * (state >>> 0)) / 2 ** 32;
+      elements[index] = low + (high - low) * (isEven ? index / elements.length : (state >>> 0) / 2 ** 32);
     }
     writeFileSync(path, elements);
   }

@@ -4,6 +4,7 @@ import * as lw from "lanewise";
 import { constants, job, measure } from "./measure.js";
 
 const { rate, volatility, normalScale, normalPolynomial, normalPeak, heatSteps, diffusion } = constants;
+const { escapeLimit, softening } = constants;
 
 /** The normal distribution function, by formula 26.2.17 of Abramowitz and Stegun. */
 function normalCdf(d) {
@@ -13,6 +14,29 @@ function normalCdf(d) {
   const tail = d.multiply(d).multiply(-0.5).exp().multiply(normalPeak).multiply(polynomial);
   return lw.where(d.greater(0), lw.subtract(1, tail), tail);
 }
+
+function escapeTime(re, im, limit) {
+  let [x, y, steps] = [0, 0, 0];
+  for (; steps < limit && x * x + y * y <= 4; steps++) [x, y] = [x * x - y * y + re, 2 * x * y + im];
+  return steps;
+}
+
+const accelerate = lw.kernel((t, out, positions, masses, softening) => {
+  const i = t.global.x;
+  const [x, y, z] = [positions.get(0, i), positions.get(1, i), positions.get(2, i)];
+  let [ax, ay, az] = [0, 0, 0];
+  for (let j = 0; j < masses.length; j++) {
+    const [dx, dy, dz] = [positions.get(0, j) - x, positions.get(1, j) - y, positions.get(2, j) - z];
+    const squared = dx * dx + dy * dy + dz * dz + softening;
+    const pull = masses[j] / (squared * Math.sqrt(squared));
+    ax += pull * dx;
+    ay += pull * dy;
+    az += pull * dz;
+  }
+  out.set(0, i, ax);
+  out.set(1, i, ay);
+  out.set(2, i, az);
+});
 
 const workloads = {
   copy: (x) => x.copy(),
@@ -49,6 +73,13 @@ const workloads = {
   },
   kmeans: (points, centres) => points.get(":", null).subtract(centres).square().sum(2).argmin(1),
   gather: (a, columns) => a.get(":", columns),
+  map: (x) => x.map((v) => Math.exp(-v * v) * Math.sin(v) + 0.5),
+  mandelbrot: (re, im) => lw.broadcast(escapeTime, re, im, escapeLimit),
+  nbody(positions, masses) {
+    const out = lw.emptyLike(positions);
+    accelerate.launch({ size: masses.size }, out, positions, masses, softening);
+    return out;
+  },
   small_add: (a, b) => a.add(b),
   launch: (a, b) => a.add(b),
 };

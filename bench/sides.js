@@ -12,7 +12,7 @@ const javascript = (name, folder, file, start) => ({
   name,
   folder: at(folder),
   command: [process.execPath, file],
-  start: [process.execPath, "--input-type=module", "--eval", start],
+  start: start && [process.execPath, "--input-type=module", "--eval", start],
 });
 
 export const OURS = javascript(
@@ -71,6 +71,7 @@ export function peersOn(kind, interpreter) {
       "ndarray-ops",
       `import ndarray from "ndarray"; import ops from "ndarray-ops"; console.log(ops.sum(ops.addseq(ndarray([1, 2, 3]), 1)))`,
     ),
+    { ...javascriptPeer("plain-js"), install: undefined },
   ];
 }
 

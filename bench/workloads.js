@@ -2,12 +2,22 @@
 
 /** The extents that the workloads use. A GPU needs the large ones to get past its cache and its launch latency. */
 export const SIZES = {
-  quick: { vector: 2 ** 12, side: 64, product: 32, grid: 12, tall: 1000, points: 200, batch: 10 },
-  standard: { vector: 2 ** 24, side: 4096, product: 1024, grid: 1024, tall: 1e6, points: 2e5, batch: 1000 },
-  large: { vector: 2 ** 26, side: 8192, product: 4096, grid: 4096, tall: 8e6, points: 2e6, batch: 200 },
+  quick: { vector: 2 ** 12, side: 64, product: 32, grid: 12, tall: 1000, points: 200, bodies: 50, batch: 10 },
+  standard: {
+    vector: 2 ** 24,
+    side: 4096,
+    product: 1024,
+    grid: 1024,
+    tall: 1e6,
+    points: 2e5,
+    bodies: 4096,
+    batch: 1000,
+  },
+  large: { vector: 2 ** 26, side: 8192, product: 4096, grid: 4096, tall: 8e6, points: 2e6, bodies: 65536, batch: 200 },
 };
 
 const uniform = (shape, low, high, { seed = 1, dtype = "float32" } = {}) => ({ shape, low, high, seed, dtype });
+const even = (shape, low, high) => ({ shape, low, high, seed: 1, dtype: "float64", isEven: true });
 
 /**
  * Each workload has a `name` and `inputs`, and may have:
@@ -18,7 +28,7 @@ const uniform = (shape, low, high, { seed = 1, dtype = "float32" } = {}) => ({ s
  * - `apart`: it stays out of the geometric means;
  * - `device`: the only kind of device that it runs on.
  */
-export function workloadsAt({ vector, side, product, grid, tall, points, batch }) {
+export function workloadsAt({ vector, side, product, grid, tall, points, bodies, batch }) {
   const x = uniform([vector], -3, 3);
   const y = uniform([vector], -3, 3, { seed: 2 });
   const matrix = uniform([side, side], 0, 1);
@@ -47,6 +57,9 @@ export function workloadsAt({ vector, side, product, grid, tall, points, batch }
     { name: "heat", inputs: [uniform([grid, grid], 0, 1)] },
     { name: "kmeans", inputs: [uniform([points, 16], 0, 1), uniform([32, 16], 0, 1, { seed: 2 })], ties: 0.002 },
     { name: "gather", inputs: [matrix, uniform([side / 2], 0, side, { dtype: "int32" })] },
+    { name: "map", inputs: [x], streams: true, apart: true },
+    { name: "mandelbrot", inputs: [even([grid], -2, 0.6), even([grid, 1], -1.2, 1.2)], ties: 0.002, apart: true },
+    { name: "nbody", inputs: [uniform([3, bodies], -1, 1), uniform([bodies], 0, 1, { seed: 2 })], apart: true },
     { name: "small_add", inputs: small, batch, apart: true },
     { name: "launch", inputs: small, batch, hostOnly: true, apart: true, device: "cuda" },
     { name: "start", inputs: [], apart: true },

@@ -12,6 +12,8 @@ SCALE, PEAK = float32(constants.normalScale), float32(constants.normalPeak)
 A5, A4, A3, A2, A1 = map(float32, constants.normalPolynomial)
 ZERO, HALF, ONE, TWO, FOUR = map(float32, (0, 0.5, 1, 2, 4))
 HEAT_STEPS = constants.heatSteps
+ESCAPE_LIMIT = constants.escapeLimit
+SOFTENING = float32(constants.softening)
 TILE = 32
 
 serial = numba.njit(fastmath=True, error_model="numpy")
@@ -164,6 +166,38 @@ def gather(out, a, columns):
             out[i, j] = a[i, columns[j]]
 
 
+@parallel
+def escape_times(out, re, im):
+    for i in prange(len(im)):
+        for j in range(re.size):
+            x, y, steps = 0.0, 0.0, 0
+            while steps < ESCAPE_LIMIT and x * x + y * y <= 4:
+                x, y = x * x - y * y + re[j], 2 * x * y + im[i, 0]
+                steps += 1
+            out[i, j] = steps
+
+
+def mandelbrot(out, re, im):
+    # Rows differ in cost, so threads take a few at a time.
+    with numba.parallel_chunksize(8):
+        escape_times(out, re, im)
+
+
+@parallel
+def nbody(out, positions, masses):
+    x, y, z = positions[0], positions[1], positions[2]
+    for i in prange(masses.size):
+        ax, ay, az = ZERO, ZERO, ZERO
+        for j in range(masses.size):
+            dx, dy, dz = x[j] - x[i], y[j] - y[i], z[j] - z[i]
+            squared = dx * dx + dy * dy + dz * dz + SOFTENING
+            pull = masses[j] / (squared * numpy.sqrt(squared))
+            ax += pull * dx
+            ay += pull * dy
+            az += pull * dz
+        out[0, i], out[1, i], out[2, i] = ax, ay, az
+
+
 THREADS = numba.get_num_threads()
 
 measure(
@@ -182,6 +216,9 @@ measure(
         "heat": heat,
         "kmeans": with_output(kmeans, lambda points, centres: len(points), numpy.int64),
         "gather": with_output(gather, lambda a, columns: (len(a), len(columns))),
+        "map": with_output(fused),
+        "mandelbrot": with_output(mandelbrot, lambda re, im: (len(im), len(re)), numpy.int64),
+        "nbody": with_output(nbody),
         "small_add": serial(lambda a, b: a + b),
     },
 )
