@@ -14,5 +14,5 @@ export default defineConfig({
     },
   },
   // By default one core is left idle, which on two cores doubles the time.
-  test: { testTimeout: 120_000, maxWorkers: availableParallelism() },
+  test: { testTimeout: 120_000, maxWorkers: availableParallelism(), globalSetup: source("test/fresh-cache.ts") },
 });

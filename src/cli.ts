@@ -1,6 +1,8 @@
 #!/usr/bin/env node
+import { DeviceError } from "@lanewise/core";
 import { program } from "commander";
 import { diagnose, formatDiagnosis } from "./doctor.ts";
+import { type PrecompileOptions, precompile } from "./precompile.ts";
 
 program.name("lanewise").description("Array programming on GPUs and SIMD CPUs");
 
@@ -12,6 +14,26 @@ program
     const diagnosis = diagnose();
     console.log(json ? JSON.stringify(diagnosis, null, 2) : formatDiagnosis(diagnosis));
     if (diagnosis.problems.length > 0) process.exitCode = 1;
+  });
+
+program
+  .command("precompile")
+  .description("run a script, and leave its kernels in a cache that an application can ship")
+  .argument("<script>", "the script, which Node runs")
+  .argument("[arguments...]", "its arguments, after --")
+  .option(
+    "--target <name>",
+    "also compile for this, such as cuda:sm_80 or cpu:x86-64-v3 (repeatable)",
+    (name, earlier: string[] = []) => [...earlier, name],
+  )
+  .option("--cache-dir <folder>", "the cache to fill, if not the usual one")
+  .action((script: string, args: string[], options: PrecompileOptions) => {
+    try {
+      process.exitCode = precompile(script, args, options);
+    } catch (error) {
+      if (!(error instanceof DeviceError)) throw error;
+      program.error(error.message);
+    }
   });
 
 program.parse();

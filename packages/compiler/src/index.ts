@@ -1,3 +1,4 @@
+export { digest } from "./digest.ts";
 export * as frontend from "./frontend/index.ts";
 export { Builder, type Cell, type Input, Term } from "./ir/builder.ts";
 export { type AccessHints, isMemory, type Kernel, type Memory } from "./ir/nodes.ts";
@@ -9,7 +10,9 @@ export * as integers from "./math/integer.ts";
 export { lower } from "./passes/lower.ts";
 export { measure } from "./passes/measure.ts";
 export { divergenceInGroups, splitGroups, type Triple } from "./passes/split-groups.ts";
+export type { Compiler } from "./targets/compiler.ts";
 export { compileJs, type JsKernel } from "./targets/js/emit.ts";
-export { type HostCode, HostCompiler } from "./targets/llvm/host.ts";
+export { CpuCompiler, type HostCode, HostCompiler } from "./targets/llvm/host.ts";
 export { findLlvm, LLVM_ADVICE, type Llvm } from "./targets/llvm/library.ts";
+export { hostProcessor, levels } from "./targets/llvm/processors.ts";
 export { OLDEST_CAPABILITY, PtxCompiler } from "./targets/llvm/ptx.ts";

@@ -18,6 +18,7 @@ export type {
 export { type DeviceInfo as Device, synchronize } from "./device/device.ts";
 export { type DeviceLike, devices, setDefaultDevice } from "./device/registry.ts";
 export { type Stats, stats } from "./device/stats.ts";
+export type { ProfileEvent } from "./device/timeline.ts";
 export type { DefaultFloat, DType } from "./dtypes.ts";
 export {
   CompileError,
@@ -30,4 +31,5 @@ export {
   OutOfMemoryError,
   ShapeError,
 } from "./errors.ts";
+export { type Profile, type ProfileRow, profile } from "./inspection/profile.ts";
 export type { Slice } from "./ops/slice.ts";

@@ -1,11 +1,14 @@
 // What backends build on. `api.ts` has what users import.
 export { type BackendArrayClass, backendArrayClass } from "./array/backend-class.ts";
+export { cachedCode, diskCache } from "./cache/code.ts";
+export { PRECOMPILE_SETTING } from "./cache/precompile.ts";
 export { ArgumentSlots, type Encoding, encodingsOf } from "./device/argument-slots.ts";
 export type { DeviceOffer } from "./device/device.ts";
 export type { Blas, BlasMatrix, Capabilities, Driver, Gemm, ProductSize } from "./device/driver.ts";
 export { type Backend, defaultDevice, devicesOfKind, registerBackend } from "./device/registry.ts";
 export type { Runtime } from "./device/runtime.ts";
 export { configuredLibrary, countSetting } from "./device/settings.ts";
+export { type Target, targetNamed } from "./device/targets.ts";
 export { bytesOf } from "./dtypes.ts";
 export { DeviceError, OutOfMemoryError } from "./errors.ts";
 export { firstOffsets, memoryOf, writeElement } from "./kernels/element.ts";

@@ -1,5 +1,13 @@
 import type { HostCode, HostCompiler } from "@lanewise/compiler";
-import { type Blas, type BlasMatrix, bytesOf, configuredLibrary, type Encoding, type Gemm } from "@lanewise/core";
+import {
+  type Blas,
+  type BlasMatrix,
+  bytesOf,
+  cachedCode,
+  configuredLibrary,
+  type Encoding,
+  type Gemm,
+} from "@lanewise/core";
 import { findConfiguredLibrary, type LibraryReport, type SharedLibrary } from "@lanewise/native";
 import type { Queue } from "./queue.ts";
 
@@ -65,7 +73,7 @@ const PARAMETERS = [
 ];
 
 /** A task that calls `cblas_?gemm` for one block of one product. It is LLVM assembly, since our IR cannot call out. */
-function gemmTask(name: string, float: string): string {
+export function gemmTask(float: string): string {
   const loads = PARAMETERS.map(
     (parameter, slot) => `%${parameter}.at = getelementptr i64, ptr %arguments, i64 ${slot}
   %${parameter} = load i64, ptr %${parameter}.at`,
@@ -80,7 +88,7 @@ function gemmTask(name: string, float: string): string {
       .concat(`%${matrix}.pointer = inttoptr i64 %${matrix}.${steps.length} to ptr`)
       .join("\n  ");
   return `declare i64 @llvm.smin.i64(i64, i64)
-define void @${name}(ptr %arguments, i64 %task) nounwind {
+define void @gemm(ptr %arguments, i64 %task) nounwind {
   ${loads.join("\n  ")}
   %batch = udiv i64 %task, %blocks
   %block = urem i64 %task, %blocks
@@ -160,7 +168,8 @@ export class Cblas implements Blas<number> {
     let routine = this.routines.get(dtype);
     if (!routine) {
       const [symbol, float] = dtype === "float32" ? ["cblas_sgemm", "float"] : ["cblas_dgemm", "double"];
-      const task = this.compiler.loadSource("gemm", (name) => gemmTask(name, float));
+      const source = gemmTask(float);
+      const task = this.compiler.load(source, cachedCode(this.compiler, source));
       routine = { address: this.library.addressOf(symbol) as number, task };
       this.routines.set(dtype, routine);
     }

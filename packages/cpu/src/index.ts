@@ -1,5 +1,6 @@
-import { findLlvm, HostCompiler, LLVM_ADVICE } from "@lanewise/compiler";
-import { type Backend, configuredLibrary, type DeviceOffer } from "@lanewise/core";
+import { CpuCompiler, findLlvm, HostCompiler, hostProcessor, LLVM_ADVICE, levels } from "@lanewise/compiler";
+import { type Backend, configuredLibrary, DeviceError, type DeviceOffer, type Target } from "@lanewise/core";
+import { gemmTask } from "./cblas.ts";
 import { processorName } from "./host.ts";
 import { NativeDriver } from "./native-driver.ts";
 import { cpuSchedules } from "./schedules/index.ts";
@@ -26,11 +27,24 @@ const openNative: DeviceOffer["open"] = () => {
   return openScript();
 };
 
+function target(model: string | undefined): Target {
+  const llvm = configuredLibrary(findLlvm);
+  if (!llvm) throw new DeviceError(LLVM_ADVICE);
+  const processor = model === undefined ? hostProcessor(llvm) : levels().find(({ name }) => name === model);
+  if (!processor) {
+    const names = ["cpu", ...levels().map(({ name }) => `cpu:${name}`)];
+    throw new DeviceError(`On this architecture the choices are ${names.join(", ")}.`);
+  }
+  const compiler = new CpuCompiler(llvm, processor);
+  return { compiler, schedules: [cpuSchedules(compiler)], otherSources: ["float", "double"].map(gemmTask) };
+}
+
 /** SIMD code on every core. */
 export const cpuBackend: Backend = {
   kind: "cpu",
   mayBeDefault: true,
   discover: () => [{ name: processorName(), open: openNative }],
+  target,
 };
 
 /** The same kernels as plain JavaScript: a second opinion that needs no LLVM. */

@@ -1,5 +1,5 @@
 import { type HostCode, type HostCompiler, type Kernel, type Literal, TYPES } from "@lanewise/compiler";
-import { type Blas, type Driver, type Encoding, encodingsOf, type ProductSize } from "@lanewise/core";
+import { type Blas, cachedCode, type Driver, type Encoding, encodingsOf, type ProductSize } from "@lanewise/core";
 import { addon } from "@lanewise/native";
 import { Cblas, findCblas } from "./cblas.ts";
 import { hostCapabilities, threadCount } from "./host.ts";
@@ -22,7 +22,7 @@ export class NativeDriver implements Driver<number, Code> {
   readonly teardown = { stopQueue: () => this.native.stop() };
   private readonly native = addon();
   private readonly queue = new Queue(threadCount());
-  private readonly compiler: HostCompiler;
+  readonly compiler: HostCompiler;
   private blas: Cblas | null | undefined;
 
   constructor(compiler: HostCompiler) {
@@ -61,7 +61,9 @@ export class NativeDriver implements Driver<number, Code> {
       throw new Error(
         `its local arrays need ${bytes} bytes, past the limit of ${STACK_BYTES}. Use shorter ones, or fewer threads in a group.`,
       );
-    return { ...this.compiler.load(kernel), encodings: encodingsOf(kernel) };
+    const { compiler } = this;
+    const source = compiler.source(kernel);
+    return { ...compiler.load(source, cachedCode(compiler, source)), encodings: encodingsOf(kernel) };
   }
 
   unload(code: Code): void {

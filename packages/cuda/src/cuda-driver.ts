@@ -3,6 +3,7 @@ import {
   ArgumentSlots,
   type Blas,
   type Capabilities,
+  cachedCode,
   DeviceError,
   type Driver,
   type Encoding,
@@ -32,7 +33,7 @@ export class CudaDriver implements Driver<number, Code> {
   readonly capabilities: Capabilities;
   private readonly api: DriverApi;
   private readonly device: number;
-  private readonly compiler: PtxCompiler;
+  readonly compiler: PtxCompiler;
   private readonly context: Handle;
   private readonly stream: Handle;
   private readonly staging: Staging;
@@ -110,7 +111,7 @@ export class CudaDriver implements Driver<number, Code> {
 
   load(kernel: Kernel): Code {
     const { api } = this;
-    const ptx = this.compiler.compile(kernel);
+    const ptx = cachedCode(this.compiler, this.compiler.source(kernel)).toString();
     const log = new Uint8Array(LOG_BYTES);
     const options = Int32Array.of(CU.CU_JIT_ERROR_LOG_BUFFER, CU.CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES);
     const values = BigUint64Array.of(pointerTo(log), BigInt(LOG_BYTES - 1));

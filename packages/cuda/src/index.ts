@@ -1,5 +1,12 @@
 import { findLlvm, LLVM_ADVICE, OLDEST_CAPABILITY, PtxCompiler } from "@lanewise/compiler";
-import { type Backend, configuredLibrary, DeviceError, type DeviceOffer, gpuSchedules } from "@lanewise/core";
+import {
+  type Backend,
+  configuredLibrary,
+  DeviceError,
+  type DeviceOffer,
+  gpuSchedules,
+  type Target,
+} from "@lanewise/core";
 import { ffi, type LibraryReport } from "@lanewise/native";
 import { findCublas, reportOf } from "./cublas-library.ts";
 import { CudaDriver } from "./cuda-driver.ts";
@@ -7,6 +14,9 @@ import { CU, DriverApi } from "./driver-api.ts";
 
 /** Groups for each multiprocessor: two full rounds of the eight that it holds at once. */
 const GROUPS_PER_MULTIPROCESSOR = 16;
+
+/** One compute capability covers GPUs of many sizes, which split reductions differently. */
+const MULTIPROCESSOR_COUNTS = [128, 256, 64, 32, 16, 8, 4, 2];
 
 let api: DriverApi | undefined;
 
@@ -43,10 +53,28 @@ function offerOf(api: DriverApi, ordinal: number): DeviceOffer {
   return { name, open };
 }
 
+function target(model = "sm_80"): Target {
+  const capability = Number(/^sm_(\d{2,3})$/.exec(model)?.[1] ?? 0);
+  if (capability < OLDEST_CAPABILITY)
+    throw new DeviceError(`Name a compute capability from sm_${OLDEST_CAPABILITY} on, as in "cuda:sm_80".`);
+  const llvm = configuredLibrary(findLlvm);
+  if (!llvm?.supports("NVPTX")) throw new DeviceError(`It needs libLLVM with its NVPTX target. ${LLVM_ADVICE}`);
+  const schedules = MULTIPROCESSOR_COUNTS.map((count) =>
+    gpuSchedules({
+      subgroupSize: 32,
+      maxGroupSize: 1024,
+      sharedBytes: 48 * 1024,
+      busyGroups: GROUPS_PER_MULTIPROCESSOR * count,
+    }),
+  );
+  return { compiler: new PtxCompiler(llvm, capability), schedules };
+}
+
 /** NVIDIA GPUs, through the driver API. */
 export const cudaBackend: Backend = {
   kind: "cuda",
   mayBeDefault: true,
+  target,
   discover() {
     const driver = new DriverApi();
     api = driver;

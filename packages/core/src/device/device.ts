@@ -1,3 +1,4 @@
+import { withPrecompilation } from "../cache/precompile.ts";
 import type { DType } from "../dtypes.ts";
 import { DeviceError, DTypeError } from "../errors.ts";
 import type { Schedules } from "../schedules/schedules.ts";
@@ -68,7 +69,7 @@ export class Device implements DeviceInfo {
     if (this.#runtime) return this.#runtime;
     if (this.#isClosed) throw new DeviceError(`${this} has been shut down, since the process is exiting.`);
     const { driver, schedules } = this.#offer.open();
-    this.#schedules = schedules;
+    this.#schedules = withPrecompilation(schedules);
     this.#runtime = new Runtime(String(this), driver);
     if (opened.push(this) === 1) closeOnExit();
     return this.#runtime;

@@ -1,4 +1,4 @@
-import type { Kernel, Literal } from "@lanewise/compiler";
+import type { Compiler, Kernel, Literal } from "@lanewise/compiler";
 
 /** What shared code may assume of a device. */
 export interface Capabilities {
@@ -50,6 +50,8 @@ export interface Blas<Memory> {
  */
 export interface Driver<Memory = unknown, Code = unknown> {
   readonly capabilities: Capabilities;
+  /** Left out by a driver that makes its code in a way of its own, which is then not kept on disk. */
+  readonly compiler?: Compiler;
 
   /** Uninitialised memory, aligned for the widest vector, or nothing if there is no room. */
   allocate(bytes: number): Memory | undefined;
@@ -63,7 +65,7 @@ export interface Driver<Memory = unknown, Code = unknown> {
   /** As `download` from offset 0, without blocking. The caller keeps the memory allocated until it settles. */
   downloadAsync(memory: Memory, data: Uint8Array): Promise<void>;
 
-  /** Compiles a lowered kernel. */
+  /** Loads a lowered kernel. A driver with a `compiler` gets the bytes from `cachedCode`. */
   load(kernel: Kernel): Code;
   /** Called only while the queue is empty. */
   unload(code: Code): void;

@@ -1,5 +1,6 @@
 import { DeviceError, show } from "../errors.ts";
 import { Device, type DeviceInfo, type DeviceOffer } from "./device.ts";
+import { type Target, targetMakers } from "./targets.ts";
 
 /** A kind of device. */
 export interface Backend {
@@ -8,6 +9,8 @@ export interface Backend {
   readonly mayBeDefault: boolean;
   /** One device at least, or a `DeviceError` that says what is missing. */
   discover(): DeviceOffer[];
+  /** How to compile for a model, or for a usual one, without having it. If it cannot, a `DeviceError` says why. */
+  readonly target?: (model: string | undefined) => Target;
 }
 
 /** A device, or its name: `"cpu"`, `"cuda"`, `"cuda:1"` or `"reference"`. */
@@ -18,6 +21,7 @@ let chosenDefault: Device | undefined;
 
 export function registerBackend(backend: Backend): void {
   backends.set(backend.kind, { backend });
+  if (backend.target) targetMakers.set(backend.kind, backend.target);
 }
 
 /** The devices of a kind, or why there are none. */

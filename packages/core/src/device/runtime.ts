@@ -8,25 +8,43 @@ import { reclaimer } from "../memory/reclaim.ts";
 import { CheckLog } from "./check-log.ts";
 import type { Driver } from "./driver.ts";
 import { counters } from "./stats.ts";
+import { record, timedDriver, timelines } from "./timeline.ts";
 
 /** Past this many kernels the cache starts again, so that a program that keeps inventing expressions stays bounded. */
 const MAX_KERNELS = 4096;
 
+export const openRuntimes = new Set<Runtime>();
+
 /** What is the same for every backend, around one driver: the pool, the kernel cache, checks and teardown. */
 export class Runtime {
-  readonly driver: Driver;
+  /** The backend's own, except while a profile is being taken. */
+  driver: Driver;
+  /** What a profile calls the user's kernel that is being launched. */
+  userKernelName = "";
   readonly checks: CheckLog;
   /** Whatever `KernelTemplate` keeps for a loaded kernel, by its structure. */
   kernels = new Trie<unknown>();
   private readonly name: string;
   private readonly pool: Pool;
-  private loaded: unknown[] = [];
+  private readonly ownDriver: Driver;
+  /** Each kernel's code, with the name of its template and a number that tells it from others. */
+  private readonly loaded = new Map<unknown, { readonly template: string; readonly number: number }>();
+  private loads = 0;
 
   constructor(name: string, driver: Driver) {
     this.name = name;
     this.driver = driver;
+    this.ownDriver = driver;
     this.pool = new Pool(driver);
     this.checks = new CheckLog(driver, (size) => this.allocate("int64", size));
+    openRuntimes.add(this);
+    this.chooseDriver();
+  }
+
+  /** Timing is in a driver of its own, so that it costs nothing at other times. */
+  chooseDriver(): void {
+    const { name, ownDriver } = this;
+    this.driver = timelines.size > 0 ? timedDriver(name, ownDriver, (code) => this.nameOf(code)) : ownDriver;
   }
 
   allocate(dtype: DType, size: number): Buffer {
@@ -42,20 +60,28 @@ export class Runtime {
           "Use fewer dimensions or index arrays in one operation.",
       );
     }
-    if (this.loaded.length >= MAX_KERNELS) {
+    if (this.loaded.size >= MAX_KERNELS) {
       this.driver.synchronize();
       this.unloadKernels();
     }
     try {
+      const [start, { diskCacheHits }] = [performance.now(), counters];
       const lowered = lower(kernel);
       const code = this.withRoom(() => this.driver.load(lowered));
-      counters.kernelsCompiled++;
-      this.loaded.push(code);
+      if (!this.driver.compiler) counters.kernelsCompiled++;
+      this.loaded.set(code, { template: kernel.name, number: ++this.loads });
+      const kind = counters.diskCacheHits > diskCacheHits ? "cache" : "compile";
+      record({ kind, name: this.nameOf(code), device: this.name, start });
       return code;
     } catch (cause) {
       if (cause instanceof LanewiseError) throw cause;
       throw new CompileError(`Cannot compile ${kernel.name} for ${this.name}: ${(cause as Error).message}`, { cause });
     }
+  }
+
+  launch(code: unknown, args: readonly unknown[], groups: number, work: number): void {
+    this.driver.launch(code, args, groups, work);
+    counters.launches++;
   }
 
   /** Makes a call that may need device memory outside the pool, and once more if the pool was in its way. */
@@ -72,6 +98,7 @@ export class Runtime {
   /** The one order in which a device is torn down. */
   close(): void {
     const { teardown } = this.driver;
+    openRuntimes.delete(this);
     teardown.stopQueue();
     teardown.releaseLibraries?.();
     this.unloadKernels();
@@ -79,8 +106,14 @@ export class Runtime {
     teardown.releaseDevice?.();
   }
 
+  private nameOf(code: unknown): string {
+    const { template, number } = this.loaded.get(code) ?? {};
+    return `${template === "threads" ? this.userKernelName : template} #${number}`;
+  }
+
   private unloadKernels(): void {
     this.kernels = new Trie();
-    for (const code of this.loaded.splice(0)) this.driver.unload(code);
+    for (const code of this.loaded.keys()) this.driver.unload(code);
+    this.loaded.clear();
   }
 }

@@ -8,7 +8,6 @@ import {
   type Term,
 } from "@lanewise/compiler";
 import type { Runtime } from "../device/runtime.ts";
-import { counters } from "../device/stats.ts";
 import type { Buffer } from "../memory/buffer.ts";
 import type { Trie } from "./trie.ts";
 
@@ -67,8 +66,7 @@ export class KernelTemplate<Variant extends object, Context> {
     const { code, getters } = this.entry(runtime, variant).value ?? this.compile(runtime, variant);
     const args = new Array(getters.length);
     for (let at = 0; at < getters.length; at++) args[at] = getters[at](context);
-    runtime.driver.launch(code, args, groups, work);
-    counters.launches++;
+    runtime.launch(code, args, groups, work);
   }
 
   private entry(runtime: Runtime, variant: Variant): Trie<Loaded<Context>> {

@@ -1,8 +1,11 @@
+import { digest } from "../../digest.ts";
 import { isMemory, type Kernel } from "../../ir/nodes.ts";
+import type { Compiler } from "../compiler.ts";
 import { emitLlvm } from "./emit.ts";
 import type { Llvm, Pointer } from "./library.ts";
-import { Machine } from "./machine.ts";
+import { identityOf, Machine, type MachineOptions } from "./machine.ts";
 import type { Platform } from "./platform.ts";
+import { hostProcessor, levelsServing, type Processor, traitsOf } from "./processors.ts";
 
 /** Machine code in this process: `void entry(const void *arguments, int64_t group)`, with 8 bytes to an argument. */
 export interface HostCode {
@@ -31,38 +34,70 @@ function hostPlatform(hasFma: boolean): Platform {
   };
 }
 
-/** Compiles for the processor that we run on, and loads the result. */
-export class HostCompiler {
-  readonly cpu: string;
+function optionsFor(llvm: Llvm, { name, features }: Processor): MachineOptions {
+  return {
+    backEnd: process.arch === "arm64" ? "AArch64" : "X86",
+    triple: llvm.takeMessage(llvm.api.LLVMGetDefaultTargetTriple()),
+    cpu: name,
+    features: features.join(),
+    passes: PASSES,
+    // Older versions link ELF with RuntimeDyld, which maps each section wherever there is room.
+    farCode: llvm.major < 19 && process.platform !== "darwin",
+  };
+}
+
+const ENTRY = /(?<=^define void @)\w+/m;
+
+/** All code shares one table of symbols, whichever process compiled it, so a symbol is named for its source. */
+const symbolOf = (source: string): string => `${ENTRY.exec(source)?.[0]}_${digest(source).toString("hex", 0, 16)}`;
+
+/** Compiles a module with one function to an object file, for a CPU of this machine's architecture. */
+export class CpuCompiler implements Compiler {
+  readonly identity: string;
+  readonly substitutes: readonly string[] = [];
   /** The size and the number of the SIMD registers. */
   readonly vectorBytes: number;
   readonly vectorRegisters: number;
-  private readonly llvm: Llvm;
   private readonly platform: Platform;
   private readonly machine: Machine;
+
+  constructor(llvm: Llvm, processor: Processor) {
+    const { vectorBytes, vectorRegisters, hasFma } = traitsOf(processor);
+    const options = optionsFor(llvm, processor);
+    this.identity = identityOf(llvm, options);
+    this.vectorBytes = vectorBytes;
+    this.vectorRegisters = vectorRegisters;
+    this.platform = hostPlatform(hasFma);
+    this.machine = new Machine(llvm, options);
+  }
+
+  source(kernel: Kernel): string {
+    return emitLlvm(kernel, this.platform);
+  }
+
+  compile(source: string): Buffer {
+    return this.machine.compile(source.replace(ENTRY, symbolOf(source)), "object");
+  }
+
+  assembly(source: string): string {
+    return this.machine.compile(source, "assembly").toString();
+  }
+}
+
+/** Compiles for the processor that we run on, and loads the result. */
+export class HostCompiler extends CpuCompiler {
+  override readonly substitutes: readonly string[];
+  private readonly llvm: Llvm;
   private readonly jit: Pointer;
   private readonly symbols: Pointer;
-  private loaded = 0;
+  private readonly loaded = new Map<string, { readonly address: number; readonly tracker: Pointer; users: number }>();
 
   constructor(llvm: Llvm) {
     const { api } = llvm;
-    const isArm = process.arch === "arm64";
-    const features = llvm.takeMessage(api.LLVMGetHostCPUFeatures());
-    const has = (feature: string): boolean => features.split(",").includes(`+${feature}`);
+    const processor = hostProcessor(llvm);
+    super(llvm, processor);
     this.llvm = llvm;
-    this.cpu = llvm.takeMessage(api.LLVMGetHostCPUName());
-    this.vectorBytes = has("avx512bw") ? 64 : has("avx2") ? 32 : 16;
-    this.vectorRegisters = isArm || has("avx512bw") ? 32 : 16;
-    this.platform = hostPlatform(isArm || has("fma"));
-    this.machine = new Machine(llvm, {
-      backEnd: isArm ? "AArch64" : "X86",
-      triple: llvm.takeMessage(api.LLVMGetDefaultTargetTriple()),
-      cpu: this.cpu,
-      features,
-      passes: PASSES,
-      // Older versions link ELF with RuntimeDyld, which maps each section wherever there is room.
-      farCode: llvm.major < 19 && process.platform !== "darwin",
-    });
+    this.substitutes = levelsServing(processor).map((level) => identityOf(llvm, optionsFor(llvm, level)));
 
     const [jit, generator]: Pointer[][] = [[null], [null]];
     llvm.check(api.LLVMOrcCreateLLJIT(jit, null));
@@ -74,30 +109,31 @@ export class HostCompiler {
     api.LLVMOrcJITDylibAddGenerator(this.symbols, generator[0]);
   }
 
-  assembly(kernel: Kernel): string {
-    return this.machine.compile(emitLlvm(kernel, this.platform), "assembly").toString();
-  }
-
-  load(kernel: Kernel): HostCode {
-    return this.loadSource(kernel.name, (name) => emitLlvm({ ...kernel, name }, this.platform));
-  }
-
-  /** Loads the module that `source` writes around an entry point of the given name. */
-  loadSource(prefix: string, source: (name: string) => string): HostCode {
-    const { llvm } = this;
-    const { api } = llvm;
-    const name = `${prefix}_${this.loaded++}`;
-    const object = llvm.memoryBuffer(this.machine.compile(source(name), "object"));
-    const tracker = api.LLVMOrcJITDylibCreateResourceTracker(this.symbols);
-    llvm.check(api.LLVMOrcLLJITAddObjectFileWithRT(this.jit, tracker, object));
-    const address = [0];
-    llvm.check(api.LLVMOrcLLJITLookup(this.jit, address, name));
+  /** Loads the object file that a source was compiled to. Kernels with the same source share one copy. */
+  load(source: string, object: Uint8Array): HostCode {
+    const { llvm, loaded } = this;
+    const symbol = symbolOf(source);
+    const code = loaded.get(symbol) ?? { ...this.link(symbol, object), users: 0 };
+    loaded.set(symbol, code);
+    code.users++;
     return {
-      address: Number(address[0]),
+      address: code.address,
       unload() {
-        llvm.check(api.LLVMOrcResourceTrackerRemove(tracker));
-        api.LLVMOrcReleaseResourceTracker(tracker);
+        if (--code.users > 0) return;
+        loaded.delete(symbol);
+        llvm.check(llvm.api.LLVMOrcResourceTrackerRemove(code.tracker));
+        llvm.api.LLVMOrcReleaseResourceTracker(code.tracker);
       },
     };
+  }
+
+  private link(symbol: string, object: Uint8Array): { address: number; tracker: Pointer } {
+    const { llvm } = this;
+    const { api } = llvm;
+    const tracker = api.LLVMOrcJITDylibCreateResourceTracker(this.symbols);
+    llvm.check(api.LLVMOrcLLJITAddObjectFileWithRT(this.jit, tracker, llvm.memoryBuffer(object)));
+    const address = [0];
+    llvm.check(api.LLVMOrcLLJITLookup(this.jit, address, symbol));
+    return { address: Number(address[0]), tracker };
   }
 }

@@ -12,6 +12,10 @@ export interface MachineOptions {
   readonly farCode?: boolean;
 }
 
+/** All that a machine's code depends on, other than its source. */
+export const identityOf = (llvm: Llvm, options: MachineOptions): string =>
+  `LLVM ${llvm.version} ${JSON.stringify(options)}`;
+
 // From llvm-c/TargetMachine.h and llvm-c/Analysis.h.
 const CODEGEN_LEVEL_DEFAULT = 2;
 const RELOCATION = { static: 1, pic: 2 };

@@ -1,7 +1,8 @@
 import { isMemory, type Kernel } from "../../ir/nodes.ts";
+import type { Compiler } from "../compiler.ts";
 import { emitLlvm } from "./emit.ts";
 import type { Llvm } from "./library.ts";
-import { Machine } from "./machine.ts";
+import { identityOf, Machine, type MachineOptions } from "./machine.ts";
 import { type Platform, pointerType } from "./platform.ts";
 import { int32, spell } from "./writer.ts";
 
@@ -55,7 +56,9 @@ const NVPTX: Platform = {
 const PASSES = "function(sroa,early-cse,instsimplify,simplifycfg,adce)";
 
 /** Compiles to PTX for NVIDIA GPUs of one compute capability, written as 10 × major + minor. */
-export class PtxCompiler {
+export class PtxCompiler implements Compiler {
+  readonly identity: string;
+  readonly substitutes = [];
   readonly capability: number;
   private readonly machine: Machine;
 
@@ -64,16 +67,26 @@ export class PtxCompiler {
     const architecture = ARCHITECTURES.find((each) => each.capability <= capability && each.llvm <= llvm.major);
     if (!architecture) throw new RangeError(`There is no PTX target for compute capability ${capability / 10}.`);
     this.capability = capability;
-    this.machine = new Machine(llvm, {
+    const options: MachineOptions = {
       backEnd: "NVPTX",
       triple: "nvptx64-nvidia-cuda",
       cpu: `sm_${architecture.capability}`,
       features: `+ptx${architecture.ptx}`,
       passes: PASSES,
-    });
+    };
+    this.identity = `${identityOf(llvm, options)} capability ${capability}`;
+    this.machine = new Machine(llvm, options);
   }
 
-  compile(kernel: Kernel): string {
-    return this.machine.compile(emitLlvm(kernel, NVPTX), "assembly").toString();
+  source(kernel: Kernel): string {
+    return emitLlvm(kernel, NVPTX);
+  }
+
+  compile(source: string): Buffer {
+    return this.machine.compile(source, "assembly");
+  }
+
+  assembly(source: string): string {
+    return this.compile(source).toString();
   }
 }

@@ -1,0 +1,119 @@
+import { type Compiler, type Kernel, printKernel } from "@lanewise/compiler";
+import type { Device } from "../device/device.ts";
+import { DryRuntime } from "../device/dry-runtime.ts";
+import { targetNamed } from "../device/targets.ts";
+import { CompileError, show } from "../errors.ts";
+import type { Arguments } from "../functions/arguments.ts";
+import { codeFor, gridOf, type KernelDefinition } from "../functions/kernel.ts";
+import { store } from "../graph/evaluate.ts";
+import { current, type Node, Pending } from "../graph/nodes.ts";
+import { Value } from "../graph/value.ts";
+import { Read, regionOf } from "../memory/buffer.ts";
+import { checkOptions } from "../ops/options.ts";
+import type { Schedules } from "../schedules/schedules.ts";
+import type { Grid } from "../schedules/threads.ts";
+
+/** Each form of code, with its comment marker, and the kind of device that it is for if there is only one. */
+const FORMS: Record<string, { readonly comment: string; readonly kind?: string }> = {
+  ir: { comment: "//" },
+  llvm: { comment: ";" },
+  asm: { comment: "#", kind: "cpu" },
+  ptx: { comment: "//", kind: "cuda" },
+};
+
+const OPTIONS = ["target", "processor"];
+
+/** The text of the kernels that some work would launch, written as the options ask. */
+class Listing {
+  private readonly form: string;
+  private readonly schedules: Schedules;
+  private readonly compiler: Compiler | undefined;
+
+  constructor(device: Device, { target = "ir", processor }: Record<string, unknown>) {
+    const known = Object.keys(FORMS).map(show).join(", ");
+    if (target === "spirv" || target === "msl")
+      throw new CompileError(`explain: Lanewise has no ${show(target)} target yet. It has ${known}.`);
+    if (typeof target !== "string" || !Object.hasOwn(FORMS, target))
+      throw new TypeError(`explain: target must be one of ${known}, not ${show(target)}.`);
+    const { kind } = FORMS[target];
+    const { compiler } = device.runtime.driver;
+    const isOwn = processor === undefined && (target === "ir" || (compiler && (kind ?? device.kind) === device.kind));
+    const named = isOwn ? undefined : targetNamed("explain", processor ?? kind ?? "cpu");
+    if (kind && processor !== undefined && String(processor).split(":")[0] !== kind)
+      throw new TypeError(`explain: ${show(target)} is for a ${show(kind)} processor, not ${show(processor)}.`);
+    this.form = target;
+    this.schedules = named ? named.schedules[0] : device.schedules;
+    this.compiler = named ? named.compiler : compiler;
+  }
+
+  comment(text: string): string {
+    return `${FORMS[this.form].comment} ${text}\n`;
+  }
+
+  of(work: (device: Pick<Device, "runtime" | "schedules">) => void): string {
+    const texts: string[] = [];
+    work({ runtime: new DryRuntime((kernel) => texts.push(this.textOf(kernel))), schedules: this.schedules });
+    return texts.join("\n");
+  }
+
+  private textOf(kernel: Kernel): string {
+    if (this.form === "ir") return `${printKernel(kernel)}\n`;
+    const compiler = this.compiler as Compiler;
+    const source = compiler.source(kernel);
+    return this.form === "llvm" ? source : compiler.assembly(source);
+  }
+}
+
+/** Computing an expression uses it up, so a copy is computed instead. The copy's reads are not tracked. */
+function copyOf(given: Node, copies = new Map<Node, Node>()): Node {
+  const node = current(given);
+  let copy = copies.get(node);
+  if (copy) return copy;
+  if (node.kind === "pending") {
+    const operands = node.operands.map((operand) => copyOf(operand, copies));
+    copy = new Pending(node.work, node.dtype, node.shape, operands);
+  } else {
+    copy = node.kind === "read" ? new Read(node.buffer, node, node.firstStrides, node.checks) : node;
+  }
+  copies.set(node, copy);
+  return copy;
+}
+
+export function explainValue(x: unknown, options: unknown): string {
+  if (!(x instanceof Value)) throw new TypeError(`explain: an array is needed, not ${show(x)}.`);
+  const listing = new Listing(x.device, checkOptions("explain", options, OPTIONS));
+  const { pending } = x.storage;
+  if (!pending || pending.size === 0) return listing.comment("No kernel: the array has nothing left to compute.");
+  const text = listing.of((device) => store(device as Device, copyOf(pending) as Pending));
+  const isProduct = pending.work.kind === "product";
+  return isProduct ? listing.comment("A vendor's library may compute this product instead.") + text : text;
+}
+
+/** A launch by size, as most are, unless the kernel's threads work together. */
+function usualGrid(definition: KernelDefinition, args: Arguments): Grid {
+  try {
+    const grid = gridOf({ size: 2 ** 20 });
+    codeFor(definition, grid, args);
+    return grid;
+  } catch (error) {
+    if (!(error instanceof CompileError)) throw error;
+    return gridOf({ threads: 256 });
+  }
+}
+
+export function explainKernel(definition: KernelDefinition, options: unknown, args: Arguments): string {
+  const { target, processor, ...launch } = checkOptions("explain", options, [...OPTIONS, "size", "groups", "threads"]);
+  const listing = new Listing(args.device, { target, processor });
+  const hasLaunch = Object.values(launch).some((given) => given !== undefined);
+  const grid = hasLaunch ? gridOf(launch) : usualGrid(definition, args);
+  const kernel = codeFor(definition, grid, args);
+  return listing.of(({ runtime, schedules }) => {
+    // Only the layouts matter, so pending arguments stay pending.
+    const leaves = args.leaves.map(({ value }) =>
+      value instanceof Value ? regionOf(runtime.allocate(value.dtype, value.storage.size), value) : value,
+    );
+    runtime.checks.reserve(1);
+    const check = runtime.checks.add(() => new Error("A kernel that never ran cannot have failed."));
+    schedules.threads(runtime, { kernel, inputs: { leaves, check, log: runtime.allocate("int64", 1) }, grid });
+  });
+}
