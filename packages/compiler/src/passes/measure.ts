@@ -12,13 +12,22 @@ function costOf(block: Block): number {
   }, 0);
 }
 
-/** Roughly how many instructions a thread runs, and the width of the floats that should decide its vectors' length. */
-export function measure({ body }: Kernel): { cost: number; widestBytes: number } {
-  const floats = statementsIn(body).flatMap((each) =>
+export interface Measure {
+  /** Roughly how many instructions a thread runs. */
+  readonly cost: number;
+  /** The width of the floats, which should decide the length of its vectors. */
+  readonly widestBytes: number;
+  readonly hasLoop: boolean;
+}
+
+export function measure({ body }: Kernel): Measure {
+  const statements = statementsIn(body);
+  const floats = statements.flatMap((each) =>
     each.kind === "primitive" && isFloat(each.result.type) ? [each.result.type] : [],
   );
   return {
     cost: Math.max(1, costOf(body)),
     widestBytes: floats.reduce((widest, type) => Math.max(widest, TYPES[type].bytes), 4),
+    hasLoop: statements.some(({ kind }) => kind === "while"),
   };
 }

@@ -58,11 +58,12 @@ function specialise(
       types.map(({ dtype }) => builder.scalarParameter(dtype)),
     );
   });
-  const { cost, widestBytes } = measure(context.builder.finish("trial"));
+  const { cost, widestBytes, hasLoop } = measure(context.builder.finish("trial"));
   const call: Call = {
     dtypes: terms.map(({ type }) => type as DType),
     cost: Math.min(cost, MAX_COST),
     widestBytes,
+    hasLoop,
     explain: context.sites.length > 0 ? explainer(context.sites) : undefined,
     write(builder, operands, report) {
       const { context, terms } = translate(builder, operands);

@@ -17,6 +17,7 @@ export interface Call {
   readonly dtypes: readonly DType[];
   readonly cost: number;
   readonly widestBytes: number;
+  readonly hasLoop: boolean;
   /** Explains the evidence of a failure. A function that cannot fail has none. */
   readonly explain: ((evidence: BigInt64Array) => Error) | undefined;
   write(builder: Builder, operands: Term[], report: (evidence: Term[]) => void): Term[];
@@ -69,6 +70,8 @@ export class Program {
   /** The access that decides the order of the loops: the first store's. */
   readonly target: number | undefined;
   readonly scatters: boolean;
+  /** Whether a user's function in it loops. */
+  readonly hasLoop: boolean;
   readonly cost: number;
   readonly widestBytes: number;
   /** Among the loads and stores. */
@@ -81,6 +84,7 @@ export class Program {
     this.direct = memory.filter((step) => step.displacement === undefined);
     this.target = memory.find((step) => step.kind === "store")?.access;
     this.scatters = memory.some((step) => step.kind === "store" && step.displacement !== undefined);
+    this.hasLoop = steps.some((step) => step.kind === "call" && step.call.hasLoop);
     this.cost = steps.reduce((cost, step) => cost + costOf(step), 0);
     this.widestBytes = Math.max(...steps.map(widestBytesOf));
     this.narrowestBytes = Math.min(this.widestBytes, ...memory.map(({ dtype }) => bytesOf(dtype)));

@@ -150,6 +150,8 @@ function withLongLoopInside(nest: Nest, width: number): Nest | undefined {
 /** Cheap work on a long run takes several registers at once, so that a narrow result still fills one. */
 function mapWidth(geometry: CpuGeometry, program: Program, nest: Nest): number {
   const width = widthFor(geometry, program.widestBytes);
+  // Each round of a loop waits for the last, so a second vector fills the gaps.
+  if (program.hasLoop && width > 1) return Math.min(2 * width, widthFor(geometry, 1));
   const isPlain =
     program.cost <= CHEAP &&
     nest.extents.length === 1 &&
