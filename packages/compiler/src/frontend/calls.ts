@@ -1,10 +1,9 @@
 import type * as Syntax from "acorn";
 import type { Context } from "./context.ts";
 import { Expressions } from "./expressions.ts";
-import { Slot } from "./slots.ts";
-import { assignedIn, type FunctionNode, namesIn } from "./source.ts";
+import { Slot, slotWith } from "./slots.ts";
+import { assignedIn, childrenOf, type FunctionNode, namesIn, nodesIn, ownNodes } from "./source.ts";
 import { declarer, Statements } from "./statements.ts";
-import { ownNodes } from "./syntax.ts";
 import { fixed, Scope, UNDEFINED, type Value, type ValueOf } from "./values.ts";
 
 const MAX_DEPTH = 32;
@@ -64,14 +63,14 @@ function runBody(
     if (isStraight) straight = value;
     else slot.set(value, path);
   });
-  const { goesOn } = statements.block(body.body, scope, node);
+  const { goesOn } = statements.body(body.body, scope, node);
   if (isStraight) return straight;
   // Falling off the end gives undefined, which as a number is NaN.
   if (goesOn) slot.allowUndefined();
   return slot.get();
 }
 
-/** Gives each `var` its place for the whole function, unless it is bound just once, at the top, like a `const`. */
+/** Gives each `var` its place for the whole function, unless it is bound just once, and used only where a `const` could be. */
 function hoistVariables(
   context: Context,
   body: Syntax.BlockStatement,
@@ -80,19 +79,23 @@ function hoistVariables(
 ): Set<string> {
   const hoisted = new Set<string>();
   const seen = new Set<string>();
-  for (const declaration of own) {
-    if (declaration.type !== "VariableDeclaration" || declaration.kind !== "var") continue;
-    for (const name of declaration.declarations.flatMap(({ id }) => namesIn(id))) {
-      if (seen.has(name) || scope.own(name) || assignedIn(body).has(name) || !body.body.includes(declaration))
-        hoisted.add(name);
-      seen.add(name);
+  for (const parent of [body, ...own]) {
+    for (const declaration of childrenOf(parent)) {
+      if (declaration.type !== "VariableDeclaration" || declaration.kind !== "var") continue;
+      const isScope =
+        parent.type === "BlockStatement" || (parent.type === "ForStatement" && parent.init === declaration);
+      for (const { id, init } of declaration.declarations) {
+        for (const name of namesIn(id)) {
+          const isOutside = (use: Syntax.AnyNode): boolean =>
+            use.type === "Identifier" && use.name === name && (use.start < id.start || use.end > parent.end);
+          const isConfined = isScope && init && (parent === body || !nodesIn(body).some(isOutside));
+          if (!isConfined || seen.has(name) || scope.own(name) || assignedIn(body).has(name)) hoisted.add(name);
+          seen.add(name);
+        }
+      }
     }
   }
-  for (const name of hoisted) {
-    const slot = new Slot(context, context.keyOf(body, ` var ${name}`), body);
-    const parameter = scope.own(name);
-    if (parameter) slot.set(parameter.get());
-    scope.bind(name, slot);
-  }
+  for (const name of hoisted)
+    scope.bind(name, slotWith(context, context.keyOf(body, ` var ${name}`), body, scope.own(name)?.get() ?? UNDEFINED));
   return hoisted;
 }

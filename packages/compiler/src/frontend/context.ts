@@ -1,9 +1,11 @@
 import type { Node } from "acorn";
 import type { Builder, Cell, Term } from "../ir/builder.ts";
+import type { Memory } from "../ir/nodes.ts";
 import type { ElementType } from "../ir/types.ts";
 import type { Facts } from "./facts.ts";
 import { Numbers, type Numeric } from "./numbers.ts";
 import { type FunctionSource, SourceError } from "./source.ts";
+import type { Unassigned } from "./unassigned.ts";
 import { describe, type Value } from "./values.ts";
 
 export interface Settings {
@@ -30,10 +32,14 @@ export class Context {
   readonly settings: Settings;
   readonly sites: FailureSite[] = [];
   frame: Frame;
+  unassigned: Unassigned = new Map();
   /** How many barriers have been written. */
   barriers = 0;
-  /** The number of the thread's first failure, from 1, and its two words. There are none if it cannot fail. */
-  readonly failure: readonly Cell[];
+  /**
+   * The number of the thread's first failure, from 1, and its two words, unless it cannot fail. The words are in
+   * memory, since they would otherwise take registers from every loop.
+   */
+  private readonly failure: { readonly site: Cell; readonly words: Memory } | undefined;
 
   constructor(builder: Builder, source: FunctionSource, facts: Facts, settings: Settings) {
     this.builder = builder;
@@ -41,8 +47,8 @@ export class Context {
     this.facts = facts;
     this.settings = settings;
     this.frame = { source, path: "", depth: 0 };
-    const words = facts.get("canFail") ? (["int32", "int64", "int64"] as const) : [];
-    this.failure = words.map((type) => builder.variable(builder.constant(type, 0)));
+    if (!facts.get("canFail")) return;
+    this.failure = { site: builder.variable(builder.constant("int32", 0)), words: builder.scratch("lane", "int64", 2) };
   }
 
   keyOf(node: Node, role = ""): string {
@@ -80,19 +86,25 @@ export class Context {
     const origin = this.originOf(node);
     const number = this.sites.push((first, second) => `${explain(first, second)}\n\n${origin()}`);
     this.facts.learn("canFail", true);
+    const { builder, failure } = this;
+    if (!failure) return;
     this.whileSound(() => {
-      for (const [at, word] of [number, ...words].entries()) this.failure[at]?.set(word);
+      failure.site.set(number);
+      for (const at of [0, 1]) builder.store(failure.words, at, words[at] ?? 0);
     });
   }
 
   get isSound(): Term {
-    return this.failure[0]?.get().eq(0) ?? this.builder.constant("bool", true);
+    return this.failure?.site.get().eq(0) ?? this.builder.constant("bool", true);
   }
 
   /** At the end of the function, hands on the words of its failure, if it had one. */
   ifFailed(report: (evidence: Term[]) => void): void {
-    if (this.sites.length > 0)
-      this.builder.if(this.isSound.not(), () => report(this.failure.map((word) => word.get())));
+    const { builder, failure } = this;
+    if (!failure || this.sites.length === 0) return;
+    builder.if(this.isSound.not(), () =>
+      report([failure.site.get(), ...[0, 1].map((at) => builder.load(failure.words, at))]),
+    );
   }
 
   whileSound(body: () => void): void {

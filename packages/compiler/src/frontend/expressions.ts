@@ -7,6 +7,7 @@ import { type Numeric, truth } from "./numbers.ts";
 import { binary, OPERATORS, unary } from "./operators.ts";
 import { Slot } from "./slots.ts";
 import { isCoverageCounter, isHarmless, unsupported } from "./syntax.ts";
+import { merge } from "./unassigned.ts";
 import {
   describe,
   fixed,
@@ -25,6 +26,9 @@ type Inline = (callee: ValueOf<"function">, args: Value[], node: Syntax.Node) =>
 export type Bind = (target: Syntax.Identifier | Syntax.MemberExpression, value: Value) => void;
 
 const text = (content: string): Value => ({ kind: "text", parts: [content] });
+
+const isEquality = (operator: string): boolean => /^[=!]=/.test(operator);
+const isNull = (node: Syntax.AnyNode): boolean => node.type === "Literal" && node.raw === "null";
 
 /** Translates expressions. */
 export class Expressions {
@@ -74,6 +78,8 @@ export class Expressions {
       case "UnaryExpression":
         return this.unary(node, scope);
       case "BinaryExpression":
+        if (isEquality(node.operator) && [node.left, node.right].some(isNull))
+          return this.comparedWithNull(node, scope);
         return this.binary(
           node.operator,
           this.value(node.left as Expression, scope),
@@ -142,8 +148,18 @@ export class Expressions {
   }
 
   branch(condition: Numeric, whenTrue: () => void, whenFalse: () => void = () => {}): void {
-    if (condition.term) this.context.builder.if(condition.term, whenTrue, whenFalse);
-    else (condition.literal ? whenTrue : whenFalse)();
+    const { context } = this;
+    if (!condition.term) {
+      (condition.literal ? whenTrue : whenFalse)();
+      return;
+    }
+    const before = context.unassigned;
+    context.builder.if(condition.term, whenTrue, () => {
+      const afterFirst = context.unassigned;
+      context.unassigned = before;
+      whenFalse();
+      context.unassigned = merge(afterFirst, context.unassigned);
+    });
   }
 
   /** Takes a value apart by a pattern, and hands each part to `bind`. */
@@ -154,7 +170,7 @@ export class Expressions {
     } else if (pattern.type === "AssignmentPattern") {
       this.destructure(
         pattern.left,
-        value.kind === "undefined" ? this.value(pattern.right, scope) : value,
+        this.isUndefined(value, pattern) ? this.value(pattern.right, scope) : value,
         scope,
         bind,
       );
@@ -207,6 +223,11 @@ export class Expressions {
     const global = scope.find(name) ? undefined : globalNamed(context, name);
     const place = global ? fixed(global) : scope.find(name);
     if (place) return place;
+    if (/^__[a-z]+([A-Z][a-z]+)*$/.test(name))
+      context.refuse(
+        node,
+        `"${name}" is from outside the function. If a build tool put it here, set its target to ES2020 or later.`,
+      );
     if (name === "console") context.refuse(node, "There is no console on a device. In a kernel, use t.print(…).");
     return context.refuse(
       node,
@@ -273,20 +294,45 @@ export class Expressions {
     );
   }
 
-  private binary(operator: string, a: Value, b: Value, node: Syntax.Node): Value {
+  private isUndefined(value: Value, node: Syntax.Node): boolean {
+    if (value.kind === "number" && value.type.mayBeUndefined)
+      this.context.refuse(
+        node,
+        "This is undefined on some paths only, where a device has NaN. Start it at a number, or keep a flag.",
+      );
+    return value.kind === "undefined";
+  }
+
+  /** Nothing is null here, but compilers write `??` so. */
+  private comparedWithNull(node: Syntax.BinaryExpression, scope: Scope): Value {
+    const other = this.value((isNull(node.left) ? node.right : node.left) as Expression, scope);
+    const isEqual = node.operator.length === 2 && this.isUndefined(other, node);
+    return this.context.numbers.literal(isEqual === (node.operator[0] === "="));
+  }
+
+  binary(operator: string, a: Value, b: Value, node: Syntax.Node): Value {
     const { context } = this;
     if (!Object.hasOwn(OPERATORS, operator))
       context.refuse(node, `"${operator}" cannot run on a device, where types and fields are fixed.`);
     const kinds = [a.kind, b.kind];
     if (operator === "+" && kinds.includes("text"))
       return { kind: "text", parts: [a, b].flatMap((side) => this.textParts(side, node)) };
-    if (/^[=!]=/.test(operator) && kinds.includes("undefined"))
-      return context.numbers.literal((a.kind === b.kind) === (operator[0] === "="));
-    return binary(context.numbers, operator, context.number(a, node), context.number(b, node));
+    if (isEquality(operator) && kinds.includes("undefined"))
+      return context.numbers.literal(
+        (this.isUndefined(a, node) === this.isUndefined(b, node)) === (operator[0] === "="),
+      );
+    const [left, right] = [context.number(a, node), context.number(b, node)];
+    if (isEquality(operator) && right.type.mayBeUndefined) this.isUndefined(left, node);
+    if ((operator === "===" || operator === "!==") && (left.type.mayBeBoolean || right.type.mayBeBoolean))
+      context.refuse(
+        node,
+        "This compares what is a boolean on some paths only. Convert it first, with Number(…) or !!.",
+      );
+    return binary(context.numbers, operator, left, right);
   }
 
   private logical(operator: string, left: Value, node: Syntax.Node, right: () => Value, isEager: boolean): Value {
-    if (operator === "??") return left.kind === "undefined" ? right() : left;
+    if (operator === "??") return this.isUndefined(left, node) ? right() : left;
     const sides = [right, () => left];
     return this.choose(this.truthOf(left), node, operator === "&&" ? sides : sides.reverse(), isEager);
   }

@@ -1,5 +1,6 @@
 import type { AnyNode } from "acorn";
 import { assignedIn, type FunctionSource, nodesIn } from "./source.ts";
+import { isCoverageCounter } from "./syntax.ts";
 
 export type FoldOperator = "+" | "*" | "Math.max" | "Math.min";
 
@@ -10,7 +11,10 @@ export type FoldOperator = "+" | "*" | "Math.max" | "Math.min";
 export function foldOf(source: FunctionSource): FoldOperator | undefined {
   const { node } = source;
   const [total] = node.params;
-  const only = node.body.type === "BlockStatement" && node.body.body.length === 1 ? node.body.body[0] : undefined;
+  const statements = (node.body.type === "BlockStatement" ? node.body.body : []).filter(
+    (each) => each.type !== "ExpressionStatement" || !isCoverageCounter(each.expression),
+  );
+  const only = statements.length === 1 ? statements[0] : undefined;
   const result = only?.type === "ReturnStatement" ? only.argument : node.body;
   if (total?.type !== "Identifier" || !result || assignedIn(node).size > 0) return undefined;
 

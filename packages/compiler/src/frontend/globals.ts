@@ -4,7 +4,7 @@ import { type ElementType, isFloat, TYPED_ARRAYS } from "../ir/types.ts";
 import * as math from "../math/index.ts";
 import { localArray, localArrayOf, MAX_LOCAL_LENGTH } from "./arrays.ts";
 import type { Context } from "./context.ts";
-import { computed, joinTypes, type Numbers, type Numeric, storageOf, truth } from "./numbers.ts";
+import { asNumber, computed, joinTypes, type Numbers, type Numeric, storageOf, truth } from "./numbers.ts";
 import { binary, unary } from "./operators.ts";
 import { builtin, itemsOf, UNDEFINED, type Value } from "./values.ts";
 
@@ -79,9 +79,9 @@ const MATH: Record<string, Lowering> = {
   abs: (numbers, x) =>
     isFloat(x.type.dtype)
       ? floating((y) => y.abs())(numbers, x)
-      : numbers.select(isNegative(numbers, x), unary(numbers, "-", x), x),
+      : numbers.select(isNegative(numbers, x), unary(numbers, "-", x), unary(numbers, "+", x)),
   sign(numbers, x) {
-    const rest = numbers.select(isNegative(numbers, x), numbers.literal(-1), x);
+    const rest = numbers.select(isNegative(numbers, x), numbers.literal(-1), unary(numbers, "+", x));
     return numbers.select(numbers.truthOf(binary(numbers, ">", x, numbers.literal(0))), numbers.literal(1), rest);
   },
   fround: (numbers, x) => computed(numbers.as("float32", x), { dtype: "float32" }),
@@ -103,7 +103,9 @@ const NUMBER: Record<string, Lowering> = {
   isFinite: test(math.isFinite, true),
   isInteger: test(isInteger, true),
   isSafeInteger: (numbers, x) =>
-    test((y) => isInteger(y).and(y.abs().lt(2 ** 53)), true)(numbers, floating((y) => y)(numbers, x)),
+    x.type.dtype === "bool"
+      ? numbers.literal(false)
+      : test((y) => isInteger(y).and(y.abs().lt(2 ** 53)), true)(numbers, floating((y) => y)(numbers, x)),
 };
 
 /** A function of numbers. With known arguments JavaScript's own gives the result. */
@@ -165,7 +167,7 @@ export function globalNamed(context: Context, name: string): Value | undefined {
     case "Number": {
       const plain: Lowering = (_, x) =>
         x.type.wide
-          ? computed(numbers.as(storageOf(x.type), x), { ...x.type, wide: undefined })
+          ? computed(numbers.as(storageOf(x.type), x), { ...asNumber(x.type), wide: undefined })
           : unary(numbers, "+", x);
       return namespace(context, Number, NUMBER, numeric(context, Number, plain));
     }

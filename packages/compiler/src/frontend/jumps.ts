@@ -1,4 +1,5 @@
 import type { Builder, Cell } from "../ir/builder.ts";
+import type { Unassigned } from "./unassigned.ts";
 
 /** The end of a function, a loop, one round of a loop, a switch or a labelled block. */
 export class Exit {
@@ -6,6 +7,8 @@ export class Exit {
   readonly labels: readonly string[];
   /** Set once the thread has jumped here, or further out. */
   readonly isTaken: Cell;
+  /** Over all the jumps to here. */
+  unassigned: Unassigned = "unreachable";
 
   constructor(builder: Builder, kind: Exit["kind"], labels: readonly string[] = []) {
     this.kind = kind;

@@ -9,6 +9,7 @@ import {
   type ScalarType,
 } from "../ir/types.ts";
 import { saturate } from "../math/integer.ts";
+import { SourceError } from "./source.ts";
 
 export type Range = readonly [least: number, greatest: number];
 
@@ -21,6 +22,9 @@ export interface NumberType {
   /** An integer from a 64-bit element or a bigint, whose bit operations are 64 bits wide. */
   readonly wide?: "element" | "bigint";
   readonly range?: Range;
+  /** On some path it is a boolean, held as 0 or 1, or undefined, held as NaN. Only arithmetic cannot tell. */
+  readonly mayBeBoolean?: boolean;
+  readonly mayBeUndefined?: boolean;
 }
 
 /** A number or a boolean: known now, or computed. An integer's term may be narrower than its dtype. */
@@ -57,15 +61,27 @@ export const storageOf = (type: NumberType): ElementType =>
 const floatRank = ({ dtype, isPlain }: NumberType): number =>
   !isFloat(dtype) ? 0 : isPlain ? 1 : dtype === "float32" ? 2 : 3;
 
+/** The type after arithmetic, which makes a number of anything. */
+export const asNumber = ({ mayBeBoolean, mayBeUndefined, ...type }: NumberType): NumberType => type;
+
 /** The type in which two numbers are added. */
 export function commonType(a: NumberType, b: NumberType): NumberType {
-  if (floatRank(a) > 0 || floatRank(b) > 0) return floatRank(a) >= floatRank(b) ? a : b;
+  if (floatRank(a) > 0 || floatRank(b) > 0) return asNumber(floatRank(a) >= floatRank(b) ? a : b);
   const wide = a.wide === "bigint" ? a.wide : (b.wide ?? a.wide);
   return { dtype: a.dtype === "uint64" || b.dtype === "uint64" ? "uint64" : "int64", wide };
 }
 
-/** The type of what may be either number. It keeps a narrow dtype where the other side fits it. */
+/** The type of what may be either number. */
 export function joinTypes(a: NumberType, b: NumberType): NumberType {
+  return {
+    ...holdingBoth(a, b),
+    mayBeBoolean: a.mayBeBoolean || b.mayBeBoolean || (a.dtype === "bool") !== (b.dtype === "bool") || undefined,
+    mayBeUndefined: a.mayBeUndefined || b.mayBeUndefined,
+  };
+}
+
+/** It keeps a narrow dtype where the other side fits it. */
+function holdingBoth(a: NumberType, b: NumberType): NumberType {
   const common = commonType(a, b);
   if (isFloat(common.dtype)) return common;
   if (a.isPlain && b.isPlain) {
@@ -99,6 +115,14 @@ export class Numbers {
     return { kind: "number", type, literal: value };
   }
 
+  /** What stands for undefined where other paths have a number. */
+  get missing(): Numeric {
+    return computed(this.builder.constant(this.plainFloat.dtype, Number.NaN), {
+      ...this.plainFloat,
+      mayBeUndefined: true,
+    });
+  }
+
   /** The float type that a function such as the square root gives. */
   floatFor(...operands: Numeric[]): NumberType {
     return operands.reduce((type, operand) => commonType(type, operand.type), this.plainFloat);
@@ -106,6 +130,10 @@ export class Numbers {
 
   /** The number as a term of a type, converted as a typed array would: integers wrap, and NaN is 0. */
   as(type: ScalarType, x: Numeric): Term {
+    if (typeof x.literal === "bigint" && (x.literal < -(2n ** 63n) || x.literal >= 2n ** 64n))
+      throw new SourceError(
+        `${x.literal}n does not fit 64 bits, at which bigints wrap here. Use a mask, not a modulus.`,
+      );
     const isExact = isFloat(type) || type === "bool" || !isFloat(x.type.dtype);
     if (!x.term && isExact) return this.builder.constant(type, x.literal);
     const term = x.term ?? this.builder.constant(x.type.dtype, x.literal as Literal);

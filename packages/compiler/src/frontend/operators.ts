@@ -3,6 +3,7 @@ import { isFloat, isSigned, type Literal } from "../ir/types.ts";
 import * as math from "../math/index.ts";
 import * as integers from "../math/integer.ts";
 import {
+  asNumber,
   commonType,
   computed,
   fitsInt32,
@@ -159,19 +160,27 @@ export const OPERATORS: Readonly<Record<string, Operator>> = {
   ">>>": bitwise("shr", (a, b) => a >>> b, true),
 };
 
+/** Whether JavaScript can work it out now: without throwing, and without making a vast bigint. */
+function isFoldable(operator: string, a: Literal | undefined, b: Literal | undefined): boolean {
+  if (typeof a !== "bigint" || typeof b !== "bigint")
+    return [a, b].every((x) => x !== undefined && typeof x !== "bigint");
+  if (["**", "<<", ">>"].includes(operator)) return b >= 0n && b <= 128n && BigInt.asIntN(256, a) === a;
+  return operator !== ">>>" && b !== 0n;
+}
+
 export function binary(numbers: Numbers, operator: string, a: Numeric, b: Numeric): Numeric {
   const isStrict = operator === "===" || operator === "!==";
   if (isStrict && (a.type.dtype === "bool") !== (b.type.dtype === "bool")) return numbers.literal(operator === "!==");
   const { fold, lower } = OPERATORS[operator];
-  // Bigints are left to the device, which wraps them to 64 bits at each step.
-  const isKnown = [a, b].every(({ literal }) => literal !== undefined && typeof literal !== "bigint");
+  const isKnown = isFoldable(operator, a.literal, b.literal);
   return isKnown ? numbers.literal(fold(a.literal as number, b.literal as number)) : lower(numbers, a, b);
 }
 
 export function unary(numbers: Numbers, operator: "-" | "+" | "~" | "!", x: Numeric): Numeric {
   if (operator === "!") return x.term ? truth(numbers.truthOf(x).not()) : numbers.literal(!x.literal);
   if (operator === "~") return binary(numbers, "^", x, numbers.literal(-1));
-  if (operator === "+") return x.type.dtype === "bool" ? binary(numbers, "+", x, numbers.literal(0)) : x;
+  if (operator === "+")
+    return x.type.dtype === "bool" ? binary(numbers, "+", x, numbers.literal(0)) : { ...x, type: asNumber(x.type) };
   if (!x.term) return numbers.literal(-(x.literal as number));
-  return isFloat(x.type.dtype) ? computed(x.term.neg(), x.type) : binary(numbers, "-", numbers.literal(0), x);
+  return isFloat(x.type.dtype) ? computed(x.term.neg(), asNumber(x.type)) : binary(numbers, "-", numbers.literal(0), x);
 }

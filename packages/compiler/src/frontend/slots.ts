@@ -3,6 +3,7 @@ import type { Cell } from "../ir/builder.ts";
 import { isFloat } from "../ir/types.ts";
 import type { Context } from "./context.ts";
 import { computed, joinTypes, type NumberType, storageOf } from "./numbers.ts";
+import { mark } from "./unassigned.ts";
 import { type Aggregate, describe, isAggregate, type Place, recordOf, UNDEFINED, type Value } from "./values.ts";
 
 type Contents =
@@ -33,8 +34,12 @@ export class Slot implements Place {
   }
 
   get(): Value {
-    const contents = this.context.facts.get<Contents>(this.key);
-    if (!contents) return UNDEFINED;
+    const { unassigned, facts, numbers } = this.context;
+    const lacksValue = unassigned === "unreachable" ? undefined : unassigned.get(this);
+    if (lacksValue === "surely") return UNDEFINED;
+    if (lacksValue) this.allowUndefined();
+    const contents = facts.get<Contents>(this.key);
+    if (!contents) return lacksValue ? numbers.missing : UNDEFINED;
     if (contents.kind !== "number") {
       return { ...recordOf(contents.names.map((name) => [name, this.child(name).get()])), kind: contents.kind };
     }
@@ -47,8 +52,9 @@ export class Slot implements Place {
   set(value: Value, ownedUnder?: string): void {
     const { context, key, node } = this;
     const known = context.facts.get<Contents>(key);
+    context.unassigned = mark(context.unassigned, this, true);
     if (value.kind === "undefined" && !known) return;
-    if (value.kind === "undefined" && known?.kind === "number") value = context.numbers.literal(Number.NaN);
+    if (value.kind === "undefined" && known?.kind === "number") value = context.numbers.missing;
     if (known && known.kind !== value.kind)
       context.refuse(node, `This is ${describe(known)} on one path, and ${describe(value)} on another.`);
 
@@ -64,7 +70,7 @@ export class Slot implements Place {
         `Which ${value.kind} this is must be known while compiling. Keep it in a const, and branch around its uses.`,
       );
     }
-    if (value.isMutable && !(ownedUnder !== undefined && value.site?.startsWith(ownedUnder))) {
+    if (value.isMutable && !(ownedUnder !== undefined && value.site?.startsWith(`${ownedUnder}/`))) {
       context.refuse(
         node,
         "A record that is changed in place cannot also be reassigned or chosen between. Make new records instead.",
@@ -86,7 +92,7 @@ export class Slot implements Place {
     const { context, key } = this;
     const known = context.facts.get<Contents>(key);
     if (known?.kind === "number")
-      context.facts.learn(key, { kind: "number", type: joinTypes(known.type, context.numbers.plainFloat) });
+      context.facts.learn(key, { kind: "number", type: joinTypes(known.type, context.numbers.missing.type) });
     else if (known) context.refuse(this.node, `This gives ${describe(known)} on one path, and nothing on another.`);
   }
 
@@ -97,9 +103,10 @@ export class Slot implements Place {
   }
 }
 
-/** A slot with a first value. */
+/** A variable with a first value. If that is undefined, it affects the type only where it may be read. */
 export function slotWith(context: Context, key: string, node: Node, value: Value): Slot {
   const slot = new Slot(context, key, node);
-  slot.set(value);
+  if (value.kind === "undefined") context.unassigned = mark(context.unassigned, slot, false);
+  else slot.set(value);
   return slot;
 }

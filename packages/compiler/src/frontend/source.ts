@@ -30,20 +30,47 @@ export function namesIn(pattern: Acorn.AnyNode): string[] {
   return pattern.type === "AssignmentPattern" ? namesIn(pattern.left) : childrenOf(pattern).flatMap(namesIn);
 }
 
+/** The nodes of a function's own code, without those of the functions inside it. */
+export function ownNodes(node: Acorn.Node): Acorn.AnyNode[] {
+  return childrenOf(node).flatMap((child) => (child.type.includes("Function") ? [] : [child, ...ownNodes(child)]));
+}
+
+const declaredIn = (nodes: Acorn.AnyNode[], isVar: boolean): string[] =>
+  nodes.flatMap((node) =>
+    node.type === "VariableDeclaration" && (node.kind === "var") === isVar
+      ? node.declarations.flatMap(({ id }) => namesIn(id))
+      : [],
+  );
+
+/** The names that mean something else inside a node than around it. */
+export function shadowedBy(node: Acorn.AnyNode): string[] {
+  if ("params" in node)
+    return [
+      ...node.params.flatMap(namesIn),
+      ...declaredIn(ownNodes(node), true),
+      ...declaredIn(childrenOf(node.body), false),
+    ];
+  if (node.type === "SwitchStatement") return declaredIn(node.cases.flatMap(childrenOf), false);
+  return node.type === "SwitchCase" ? [] : declaredIn(childrenOf(node), false);
+}
+
 const assignedByNode = new WeakMap<Acorn.Node, ReadonlySet<string>>();
 
-/** The names that some code assigns to, after their declarations. */
+/** The names, its own or from around it, that some code assigns to. Minifiers reuse names, so inner ones must not count. */
 export function assignedIn(root: Acorn.Node): ReadonlySet<string> {
   let names = assignedByNode.get(root);
   if (!names) {
-    const targets = nodesIn(root).flatMap((node) => {
-      if (node.type === "UpdateExpression") return [node.argument];
-      const assigns =
-        node.type === "AssignmentExpression" ||
-        (node.type === "ForOfStatement" && node.left.type !== "VariableDeclaration");
-      return assigns ? [node.left as Acorn.AnyNode] : [];
+    const node = root as Acorn.AnyNode;
+    const assigns =
+      node.type === "AssignmentExpression" ||
+      (node.type === "ForOfStatement" && node.left.type !== "VariableDeclaration");
+    const own = node.type === "UpdateExpression" ? namesIn(node.argument) : assigns ? namesIn(node.left) : [];
+    const inner = childrenOf(node).flatMap((child) => {
+      const isOwnBody = "params" in node && child === node.body && child.type === "BlockStatement";
+      const shadowed = isOwnBody ? [] : shadowedBy(child);
+      return [...assignedIn(child)].filter((name) => !shadowed.includes(name));
     });
-    names = new Set(targets.flatMap(namesIn));
+    names = new Set([...own, ...inner]);
     assignedByNode.set(root, names);
   }
   return names;

@@ -5,10 +5,10 @@ import type { Bind, Expressions } from "./expressions.ts";
 import { beyond, Exit, either, type Flow, GOES_ON, inSequence, STOPS } from "./jumps.ts";
 import { listed } from "./members.ts";
 import { computed, INTEGER, type Numeric, truth } from "./numbers.ts";
-import { binary } from "./operators.ts";
 import { slotWith } from "./slots.ts";
-import { assignedIn } from "./source.ts";
-import { isCounted, unsupported } from "./syntax.ts";
+import { assignedIn, shadowedBy } from "./source.ts";
+import { isCounted, isHarmless, unsupported } from "./syntax.ts";
+import { inLoop, merge } from "./unassigned.ts";
 import { fixed, Scope, UNDEFINED, type Value } from "./values.ts";
 
 type Statement = Syntax.Statement;
@@ -52,8 +52,15 @@ export class Statements {
     this.exits = [new Exit(context.builder, "return")];
   }
 
+  /** The function's whole body. */
+  body(statements: readonly Statement[], scope: Scope, region: Syntax.Node): Flow {
+    const flow = this.block(statements, scope, region);
+    this.context.unassigned = merge(this.context.unassigned, this.exits[0].unassigned);
+    return flow;
+  }
+
   /** `region` has all the code that can see the block's names. */
-  block(statements: readonly Statement[], scope: Scope, region: Syntax.Node): Flow {
+  private block(statements: readonly Statement[], scope: Scope, region: Syntax.Node): Flow {
     for (const node of statements) {
       if (node.type === "FunctionDeclaration")
         scope.bind(node.id.name, fixed({ kind: "function", source: this.context.frame.source, node, scope }));
@@ -147,30 +154,45 @@ export class Statements {
     this.exits.push(exit);
     const flow = body(exit);
     this.exits.pop();
+    this.context.unassigned = merge(this.context.unassigned, exit.unassigned);
     return beyond(exit, flow);
   }
 
   private jump(level: number): Flow {
     for (const exit of this.exits.slice(level)) exit.isTaken.set(true);
-    return { exits: [this.exits[level]], goesOn: false };
+    const target = this.exits[level];
+    target.unassigned = merge(target.unassigned, this.context.unassigned);
+    this.context.unassigned = "unreachable";
+    return { exits: [target], goesOn: false };
   }
 
   private cases(node: Syntax.SwitchStatement, scope: Scope): Flow {
     const { context, expressions } = this;
     const { builder, numbers } = context;
-    const subject = context.number(expressions.value(node.discriminant, scope), node.discriminant);
+    const subject = expressions.value(node.discriminant, scope);
     const fallback = node.cases.findIndex(({ test }) => !test);
-    const start = node.cases.reduceRight(
-      (later, { test }, at) =>
-        test
-          ? numbers
-              .truthOf(binary(numbers, "===", subject, context.number(expressions.value(test, scope), test)))
-              .select(at, later)
-          : later,
-      builder.constant("int32", fallback < 0 ? node.cases.length : fallback),
-    );
+    const unmatched = fallback < 0 ? node.cases.length : fallback;
+    const match = builder.variable(builder.constant("int32", unmatched));
+    for (const [at, { test }] of node.cases.entries()) {
+      if (!test) continue;
+      const isOpen = match.get().eq(unmatched);
+      const compare = (): void => {
+        const isEqual = expressions.binary("===", subject, expressions.value(test, scope), test) as Numeric;
+        match.set(isOpen.and(numbers.truthOf(isEqual)).select(at, match.get()));
+      };
+      if (isHarmless(test)) compare();
+      else expressions.branch(truth(isOpen), compare);
+    }
+    const start = match.get();
+    // The cases share one scope, but each is a branch of its own on the device.
+    const shared = new Scope(scope);
+    for (const name of shadowedBy(node)) {
+      const refuse = () =>
+        context.refuse(node, `"${name}" is used outside the case that declares it. Declare it before the switch.`);
+      shared.bind(name, { get: refuse, set: refuse });
+    }
     const steps = node.cases.map(({ consequent }, at) => (): Flow => {
-      const run = (): Flow => this.block(consequent, new Scope(scope), node);
+      const run = (): Flow => this.block(consequent, new Scope(shared), node);
       // With a default, whatever gets as far as the last case runs it.
       return fallback >= 0 && at === node.cases.length - 1
         ? run()
@@ -245,13 +267,18 @@ export class Statements {
     return this.within("break", labels, ({ isTaken }) => {
       let [flow, isEndless] = [GOES_ON, false];
       const barriersBefore = context.barriers;
+      let atEnd = inLoop(context.unassigned);
+      context.unassigned = atEnd;
+      // A throw may be what guards a loop's bound.
+      const ignoresFailure = (isCounted && !facts.get("throws")) || facts.get(key);
       const goesOn = () => {
         // A failed thread computes with zeros, on which the loop might never end. But it must not leave its group behind.
-        const mayRun = isCounted || facts.get(key) ? isTaken.get().not() : isTaken.get().not().and(context.isSound);
+        const mayRun = ignoresFailure ? isTaken.get().not() : isTaken.get().not().and(context.isSound);
         const holds = builder.variable(builder.constant("bool", false));
         builder.if(mayRun, () => {
           const condition = test();
           isEndless = condition.literal === true;
+          atEnd = isEndless ? "unreachable" : context.unassigned;
           holds.set(numbers.truthOf(condition));
         });
         return holds.get();
@@ -260,6 +287,7 @@ export class Statements {
         flow = this.within("continue", labels, body);
         builder.if(isTaken.get().not(), () => update?.());
       });
+      context.unassigned = atEnd;
       if (context.barriers > barriersBefore) facts.learn(key, true);
       return { exits: flow.exits, goesOn: !isEndless };
     });
@@ -288,6 +316,8 @@ export class Statements {
       explain,
       shown.map((number) => toWord(context.numbers.as(number.type.dtype, number))),
     );
+    context.facts.learn("throws", true);
+    context.unassigned = "unreachable";
     return STOPS;
   }
 }

@@ -1,5 +1,5 @@
 import type { AnyNode, Expression, ForStatement, Node } from "acorn";
-import { assignedIn, childrenOf, nodesIn } from "./source.ts";
+import { assignedIn, nodesIn } from "./source.ts";
 
 /** Whether an expression is cheap and does nothing but give its value, so that computing it needlessly is harmless. */
 export function isHarmless(node: Node): boolean {
@@ -31,11 +31,6 @@ export function isCoverageCounter(node: Expression): boolean {
   while (root?.type === "MemberExpression" || root?.type === "CallExpression")
     root = root.type === "CallExpression" ? root.callee : root.object;
   return root?.type === "Identifier" && /^_*cov_/.test(root.name);
-}
-
-/** The nodes of a function's own code, without those of the functions inside it. */
-export function ownNodes(node: Node): AnyNode[] {
-  return childrenOf(node).flatMap((child) => (child.type.includes("Function") ? [] : [child, ...ownNodes(child)]));
 }
 
 const ADVICE: Readonly<Record<string, string>> = {

@@ -19,12 +19,13 @@ import { launch } from "./kernel.ts";
 const SETTLE = "(v, initial, step) => { let total = initial; total = step(total, v); return total; }";
 const STEP_FROM = "(v, start, step) => step(start, v)";
 /** Folds one stretch of one line of an array of the shape [outer, length, inner]. */
-const FOLD_STRETCH = `(t, x, totals, running, span, step) => {
+const FOLD_STRETCH = `(t, x, totals, running, span, step, initial, restore) => {
   const [, stretches, inner] = totals.shape, line = t.global.x;
   const i = line % inner, rest = Number(BigInt(line) / BigInt(inner));
   const stretch = rest % stretches, outer = Number(BigInt(rest) / BigInt(stretches));
   const end = Math.min((stretch + 1) * span, x.shape[1]);
-  let total = totals[line];
+  let total = initial;
+  total = restore(totals[line]);
   for (let k = stretch * span; k < end; k++) {
     total = step(total, x.get(outer, k, i));
     if (running) running.set(outer, k, i, total);
@@ -78,7 +79,13 @@ class Folder {
 
   /** Continues each of the totals over its stretch of `x`, in order. */
   run(x: Value, totals: Value, span: number, running?: Value): Value {
-    const args = new Arguments(this.operation, [x, totals, running, span, this.step], (each) => each);
+    // A total that waits in an int64 array must not get 64-bit operators from that.
+    const restore = frontend.sourceOf(this.dtype === "bool" ? "(total) => total" : "(total) => Number(total)");
+    const args = new Arguments(
+      this.operation,
+      [x, totals, running, span, this.step, this.initial, restore],
+      (each) => each,
+    );
     launch(
       { source: frontend.sourceOf(FOLD_STRETCH), name: this.operation, checksBounds: true },
       { size: [totals.size, 1, 1] },
@@ -95,7 +102,7 @@ export function fold(x: Value, code: unknown, initial: unknown, given: unknown):
   const count = sizeOf(axes.map((axis) => x.shape[axis]));
   const { parallel, dtype } = folder;
   if (parallel && count > 0) {
-    const terms = cast(apply("reduce", STEP_FROM, x, parallel.identity ?? folder.initial, folder.step), dtype);
+    const terms = cast(apply("reduce", STEP_FROM, x, folder.totals(x, [], parallel.identity), folder.step), dtype);
     return withShape(
       cast(apply("reduce", parallel.combine, folder.initial, parallel.reduction(terms, axes)), dtype),
       shape,
