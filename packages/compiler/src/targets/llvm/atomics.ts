@@ -34,19 +34,45 @@ function updatePrivately(
   return old;
 }
 
+/** LLVM's `fmin` and `fmax` treat NaN otherwise than our primitives, and start with a load that is not atomic. */
+function updateByExchange(writer: Writer, { operation, result }: Atomic, address: Operand, value: Operand): Operand {
+  const word = `i${writer.bits(result.type)}`;
+  const guess = writer.allocate(word, 8);
+  const [retry, done] = [writer.name(), writer.name()];
+  writer.line(`store ${word} 0, ${spell(guess)}`);
+  writer.line(`br label %${retry}`);
+  writer.label(retry);
+  const expected = writer.assign(word, `load ${word}, ${spell(guess)}`);
+  const old = writer.cast("bitcast", expected, value.type);
+  const next = writer.cast(
+    "bitcast",
+    primitive(writer, operation as "min", { ...result, lanes: 1 }, [value, old]),
+    word,
+  );
+  const pair = compareExchange(writer, address, expected, next);
+  writer.line(`store ${spell(writer.assign(word, `extractvalue ${spell(pair)}, 0`))}, ${spell(guess)}`);
+  writer.line(`br ${spell(writer.assign("i1", `extractvalue ${spell(pair)}, 1`))}, label %${done}, label %${retry}`);
+  writer.label(done);
+  return old;
+}
+
+/** Gives a pair of the old value and whether it was replaced. */
+function compareExchange(writer: Writer, address: Operand, expected: Operand, value: Operand): Operand {
+  const operands = [address, expected, value].map(spell).join(", ");
+  return writer.assign(`{ ${value.type}, i1 }`, `cmpxchg ${operands} monotonic monotonic`);
+}
+
 function update(writer: Writer, statement: Atomic, address: Operand, operands: Operand[]): Operand {
   if (statement.memory.space === "private") return updatePrivately(writer, statement, address, operands);
   const [value, expected] = operands;
+  if (isFloat(statement.result.type) && (statement.operation === "min" || statement.operation === "max"))
+    return updateByExchange(writer, statement, address, value);
   if (!expected)
     return writer.assign(
       value.type,
       `atomicrmw ${instructionOf(statement)} ${spell(address)}, ${spell(value)} monotonic`,
     );
-  const pair = writer.assign(
-    `{ ${value.type}, i1 }`,
-    `cmpxchg ${[address, expected, value].map(spell).join(", ")} monotonic monotonic`,
-  );
-  return writer.assign(value.type, `extractvalue ${spell(pair)}, 0`);
+  return writer.assign(value.type, `extractvalue ${spell(compareExchange(writer, address, expected, value))}, 0`);
 }
 
 export function atomic(writer: Writer, statement: Atomic): Operand {
