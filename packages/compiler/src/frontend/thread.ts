@@ -2,6 +2,7 @@ import type { Node } from "acorn";
 import type { Term } from "../ir/builder.ts";
 import type { AtomicOperation, Memory } from "../ir/nodes.ts";
 import { type ElementType, isFloat, TYPED_ARRAYS, TYPES } from "../ir/types.ts";
+import { isNan } from "../math/index.ts";
 import type { Triple } from "../passes/split-groups.ts";
 import { fetchElement, flatArray } from "./arrays.ts";
 import type { Context } from "./context.ts";
@@ -28,6 +29,8 @@ export interface ThreadPlace {
   readonly hasSubgroups: boolean;
   print(parts: readonly (string | Numeric)[]): void;
 }
+
+type Combine = (a: Numeric, b: Numeric, node: Node) => Numeric;
 
 interface SharedArray {
   readonly dtype: ElementType;
@@ -94,12 +97,12 @@ export class Thread {
           node,
         ),
       );
-    const math = globalNamed(context, "Math") as ValueOf<"builtin">;
+    const math = globalNamed(context, "Math") as Required<ValueOf<"builtin">>;
     const extreme = (name: string) => (a: Numeric, b: Numeric, node: Node) =>
-      (math.member?.(name) as ValueOf<"builtin">).call([a, b], node) as Numeric;
+      (math.member(name) as ValueOf<"builtin">).call([a, b], node) as Numeric;
     const logical = (primitive: "and" | "or") => (a: Numeric, b: Numeric) =>
       truth(numbers.truthOf(a)[primitive](numbers.truthOf(b)));
-    const reduction = (combine: (a: Numeric, b: Numeric, node: Node) => Numeric) =>
+    const reduction = (combine: Combine) =>
       this.ofNumbers(1, ([value], node) => this.reduce(value, lane, combine, node));
 
     return recordOf(
@@ -205,50 +208,82 @@ export class Thread {
     const operands = values
       .reverse()
       .map((value) => numbers.as(type, name === "atomicSub" ? unary(numbers, "-", value) : value));
-    return fetchElement(context, array, [index], node, (offset) =>
-      builder.atomic(operation, array.memory, offset, ...operands),
-    );
+    return fetchElement(context, array, [index], node, (offset) => {
+      const update = (how: AtomicOperation): Term => builder.atomic(how, array.memory, offset, ...operands);
+      if (!isFloat(type) || (operation !== "min" && operation !== "max")) return update(operation);
+      // These keep a NaN that is there, but would not put one there, as Math.min and Math.max do.
+      const old = builder.variable(operands[0]);
+      builder.if(
+        isNan(operands[0]),
+        () => old.set(update("exchange")),
+        () => old.set(update(operation)),
+      );
+      return old.get();
+    });
   }
 
   private isInSubgroup(lane: Term, partner: Term): Term {
     return partner.ge(0).and(partner.lt(SUBGROUP_SIZE)).and(this.number.sub(lane).add(partner).lt(this.count));
   }
 
+  /** A shared word for each thread. Dtypes of one width use the same words, so that a GPU has room for them all. */
+  private mailbox(dtype: ElementType) {
+    const { builder } = this.context;
+    const word = TYPES[dtype].bytes === 8 ? "int64" : "int32";
+    const memory = this.mailboxes.get(word) ?? builder.scratch("shared", word, this.count);
+    this.mailboxes.set(word, memory);
+    const convert = (term: Term, type: ElementType): Term => (isFloat(dtype) ? term.bitcast(type) : term.to(type));
+    return {
+      post: (term: Term): void => builder.store(memory, this.number, convert(term, word)),
+      read: (thread: Term): Term => convert(builder.load(memory, thread), dtype),
+    };
+  }
+
   /** The value that another lane has, or this lane's own if there is no such lane. */
   private shuffle(value: Numeric, lane: Term, wanted: Term, node: Node): Numeric {
-    const { builder, numbers } = this.context;
     const { dtype } = value.type;
     const type = { ...value.type, isPlain: isFloat(dtype) && value.type.isPlain };
-    const own = numbers.as(dtype, value);
+    const own = this.context.numbers.as(dtype, value);
     const partner = this.isInSubgroup(lane, wanted).select(wanted, lane);
     this.requireGroups(node);
     this.context.barriers++;
     if (this.place.hasSubgroups) return computed(own.exchange(partner), type);
-    const mailbox = this.mailboxes.get(dtype) ?? builder.scratch("shared", dtype, this.count);
-    this.mailboxes.set(dtype, mailbox);
-    builder.store(mailbox, this.number, own);
+    const { post, read } = this.mailbox(dtype);
+    post(own);
     this.barrier(node);
-    const received = builder.load(mailbox, this.number.sub(lane).add(partner));
+    const received = read(this.number.sub(lane).add(partner));
     this.barrier(node);
     return computed(received, type);
   }
 
-  /** A tree towards lane 0, whose result all lanes then take. */
-  private reduce(
-    value: Numeric,
-    lane: Term,
-    combine: (a: Numeric, b: Numeric, node: Node) => Numeric,
-    node: Node,
-  ): Numeric {
-    const { context } = this;
-    let total = value;
-    for (let distance = SUBGROUP_SIZE / 2; distance >= 1; distance /= 2) {
-      const partner = lane.add(distance);
-      const combined = combine(total, this.shuffle(total, lane, partner, node), node);
-      const alone = computed(context.numbers.as(combined.type.dtype, total), combined.type);
-      total = context.numbers.select(this.isInSubgroup(lane, partner), combined, alone);
+  /** A tree towards lane 0, whose result all lanes then take. It has one shape everywhere, and so rounds alike. */
+  private reduce(value: Numeric, lane: Term, combine: Combine, node: Node): Numeric {
+    const { builder, numbers } = this.context;
+    const { dtype, wide, isPlain } = combine(value, value, node).type;
+    const type = { dtype, wide, isPlain: isFloat(dtype) && isPlain };
+    const join = (a: Term, b: Term): Term => numbers.as(dtype, combine(computed(a, type), computed(b, type), node));
+    let total = numbers.as(dtype, value);
+    if (this.place.hasSubgroups) {
+      for (let distance = SUBGROUP_SIZE / 2; distance >= 1; distance /= 2)
+        total = join(total, total.exchange(flipped(lane, builder.constant("int32", distance))));
+      return this.shuffle(computed(total, type), lane, lane.like(0), node);
     }
-    return this.shuffle(total, lane, lane.like(0), node);
+    const { post, read } = this.mailbox(dtype);
+    post(total);
+    this.barrier(node);
+    builder.for(0, Math.log2(SUBGROUP_SIZE), 1, (round) => {
+      const distance = builder
+        .constant("int32", SUBGROUP_SIZE / 2)
+        .shr(round.to("int32"))
+        .to("index");
+      builder.if(lane.lt(distance).and(this.isInSubgroup(lane, lane.add(distance))), () =>
+        post(join(read(this.number), read(this.number.add(distance)))),
+      );
+      this.barrier(node);
+    });
+    total = read(this.number.sub(lane));
+    this.barrier(node);
+    return computed(total, type);
   }
 
   private print(args: Value[], node: Node): Value {

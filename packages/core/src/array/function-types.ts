@@ -55,9 +55,15 @@ export type Argument<X> = X extends Scalar
       ? ArrayFor<D>
       : { [Key in keyof X]: Argument<X[Key]> };
 
-/** Where values decide a dtype, its static type is a union, and any member of it may be the one. */
-type ArrayFor<D extends DType> =
-  T.Typed<D | (D extends "bool" ? never : Exclude<DType, "bool">)> | T.TypedArrayOf<D> | readonly number[];
+/**
+ * Only for the types. Where values decide a dtype, its static type is a union, and any member of it may be the one.
+ * TypeScript compares a method's parameters both ways, so this fits a wider union as well as a narrower one.
+ */
+export interface MayBe<D extends DType> {
+  __mayBe?(dtype: D): void;
+}
+
+type ArrayFor<D extends DType> = (T.Typed & MayBe<D>) | T.TypedArrayOf<D> | readonly T.ItemOf<D>[];
 
 export type KernelArguments<Parameters extends unknown[]> = { [Key in keyof Parameters]: Argument<Parameters[Key]> };
 
@@ -68,7 +74,7 @@ export type Dimensions = number | readonly number[];
 export type Launch = { readonly size: Dimensions } | { readonly groups?: Dimensions; readonly threads: Dimensions };
 
 export interface KernelOptions {
-  /** Leaves out the bounds checks. An index out of bounds may then corrupt memory or end the process. */
+  /** Leaves out the bounds checks, unless the kernel can throw. A bad index may then corrupt memory or end the process. */
   readonly unchecked?: boolean;
   /** The name in error messages, if not the function's own. */
   readonly name?: string;

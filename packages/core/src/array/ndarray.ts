@@ -73,7 +73,7 @@ interface Accumulating<Known, Rule extends keyof T.Accumulated<DType>> {
   ): NDArray<T.Chosen<O, T.Accumulated<D>[Rule]>>;
 }
 
-export interface NDArray<D extends DType = DType> extends ElementwiseMethods, UpdateMethods {
+export interface NDArray<D extends DType = DType> extends ElementwiseMethods, UpdateMethods, F.MayBe<D> {
   /** The sum. Integers add up in 64 bits, and floats with compensation for rounding. */
   sum: Accumulating<T.TotalOptions, "total">;
   /** The product of the elements. */

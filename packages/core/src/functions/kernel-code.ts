@@ -79,7 +79,10 @@ export class KernelCode implements ThreadKernel<KernelInputs> {
 
   write(source: KernelSource<KernelInputs>, geometry: ThreadGeometry): Usage {
     const { outline } = this;
-    const context = new frontend.Context(source.builder, outline.source, this.facts, outline.settings);
+    // A thread goes on after a throw, which may have been all that guarded an index.
+    const checksBounds = outline.settings.checksBounds || this.facts.get("canFail") === true;
+    const settings = { ...outline.settings, checksBounds };
+    const context = new frontend.Context(source.builder, outline.source, this.facts, settings);
     const usage: Usage = { reads: new Set(), writes: new Set(), sites: context.sites, formats: [] };
     const { local, group, groupCount, groupSize } = geometry;
     const global = local.map((place, axis) => group[axis].mul(groupSize[axis]).add(place));
