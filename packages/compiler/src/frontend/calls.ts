@@ -2,7 +2,7 @@ import type * as Syntax from "acorn";
 import type { Context } from "./context.ts";
 import { Expressions } from "./expressions.ts";
 import { Slot, slotWith } from "./slots.ts";
-import { assignedIn, childrenOf, type FunctionNode, namesIn, nodesIn, ownNodes } from "./source.ts";
+import { assignedIn, type FunctionNode, namesIn, ownNodes, usesOf } from "./source.ts";
 import { declarer, Statements } from "./statements.ts";
 import { fixed, Scope, UNDEFINED, type Value, type ValueOf } from "./values.ts";
 
@@ -70,6 +70,12 @@ function runBody(
   return slot.get();
 }
 
+/** The part of a statement that runs first, and once. */
+function leading(statement: Syntax.Statement): Syntax.Node | null | undefined {
+  if (statement.type === "LabeledStatement") return leading(statement.body);
+  return statement.type === "ForStatement" ? statement.init : statement;
+}
+
 /** Gives each `var` its place for the whole function, unless it is bound just once, and used only where a `const` could be. */
 function hoistVariables(
   context: Context,
@@ -79,19 +85,21 @@ function hoistVariables(
 ): Set<string> {
   const hoisted = new Set<string>();
   const seen = new Set<string>();
-  for (const parent of [body, ...own]) {
-    for (const declaration of childrenOf(parent)) {
-      if (declaration.type !== "VariableDeclaration" || declaration.kind !== "var") continue;
-      const isScope =
-        parent.type === "BlockStatement" || (parent.type === "ForStatement" && parent.init === declaration);
-      for (const { id, init } of declaration.declarations) {
-        for (const name of namesIn(id)) {
-          const isOutside = (use: Syntax.AnyNode): boolean =>
-            use.type === "Identifier" && use.name === name && (use.start < id.start || use.end > parent.end);
-          const isConfined = isScope && init && (parent === body || !nodesIn(body).some(isOutside));
-          if (!isConfined || seen.has(name) || scope.own(name) || assignedIn(body).has(name)) hoisted.add(name);
-          seen.add(name);
-        }
+  const blockOf = new Map<Syntax.Node | null | undefined, Syntax.Node>();
+  for (const block of [body, ...own]) {
+    if (block.type === "ForStatement" && !blockOf.has(block.init)) blockOf.set(block.init, block);
+    if (block.type === "BlockStatement") for (const statement of block.body) blockOf.set(leading(statement), block);
+  }
+  for (const declaration of own) {
+    if (declaration.type !== "VariableDeclaration" || declaration.kind !== "var") continue;
+    const block = blockOf.get(declaration);
+    for (const { id, init } of declaration.declarations) {
+      for (const name of namesIn(id)) {
+        const isConfined =
+          block === body ||
+          (block && usesOf(name, body).every(({ start, end }) => start >= id.start && end <= block.end));
+        if (!init || !isConfined || seen.has(name) || scope.own(name) || assignedIn(body).has(name)) hoisted.add(name);
+        seen.add(name);
       }
     }
   }

@@ -9,6 +9,7 @@ import { Slot } from "./slots.ts";
 import { isCoverageCounter, isHarmless, unsupported } from "./syntax.ts";
 import { merge } from "./unassigned.ts";
 import {
+  builtin,
   describe,
   fixed,
   isAggregate,
@@ -216,7 +217,13 @@ export class Expressions {
     const { context } = this;
     if (node.type === "MemberExpression") {
       const object = this.value(node.object as Expression, scope);
-      return memberOf(context, object, this.key(node.property as Expression, node.computed, scope), node);
+      const key = this.key(node.property as Expression, node.computed, scope);
+      // Compilers write a template so for ES5.
+      if (object.kind === "text" && nameOf(context, key, node) === "concat")
+        return fixed(
+          builtin((args) => ({ kind: "text", parts: [object, ...args].flatMap((part) => this.textParts(part, node)) })),
+        );
+      return memberOf(context, object, key, node);
     }
     if (node.type !== "Identifier") return context.refuse(node, unsupported(node));
     const { name } = node;

@@ -54,6 +54,19 @@ export function shadowedBy(node: Acorn.AnyNode): string[] {
   return node.type === "SwitchCase" ? [] : declaredIn(childrenOf(node), false);
 }
 
+/** The places in some code where a name from around it is used. */
+export function usesOf(name: string, node: Acorn.AnyNode): Acorn.Node[] {
+  if (node.type === "Identifier") return node.name === name ? [node] : [];
+  const { computed, key, property, label } = node as Partial<
+    Record<"computed" | "key" | "property" | "label", unknown>
+  >;
+  const notVariables = computed ? [] : [key, property, label];
+  const isShorthand = node.type === "Property" && node.shorthand;
+  return childrenOf(node)
+    .filter((child) => (isShorthand || !notVariables.includes(child)) && !shadowedBy(child).includes(name))
+    .flatMap((child) => usesOf(name, child));
+}
+
 const assignedByNode = new WeakMap<Acorn.Node, ReadonlySet<string>>();
 
 /** The names, its own or from around it, that some code assigns to. Minifiers reuse names, so inner ones must not count. */

@@ -102,7 +102,7 @@ export class Statements {
       case "ForStatement":
       case "WhileStatement":
       case "DoWhileStatement":
-        return this.conditionalLoop(node, new Scope(scope), labels);
+        return this.conditionalLoop(node, scope, labels);
       case "ForOfStatement":
         return this.forOf(node, scope, labels);
       case "BreakStatement":
@@ -203,11 +203,12 @@ export class Statements {
 
   private conditionalLoop(
     node: Syntax.ForStatement | Syntax.WhileStatement | Syntax.DoWhileStatement,
-    scope: Scope,
+    outer: Scope,
     labels: string[],
   ): Flow {
     const { context, expressions } = this;
     const { builder, numbers } = context;
+    const scope = new Scope(outer);
     const test = (): Numeric => (node.test ? expressions.condition(node.test, scope) : numbers.literal(true));
     const body = (): Flow => this.statement(node.body, scope);
     if (node.type === "WhileStatement") return this.loop(node, labels, { test, body, isCounted: false });
@@ -221,7 +222,7 @@ export class Statements {
       });
     }
     const { init, update } = node;
-    if (init?.type === "VariableDeclaration") this.statement(init, scope, node);
+    if (init?.type === "VariableDeclaration") this.statement(init, init.kind === "var" ? outer : scope, node);
     else if (init) expressions.effect(init, scope);
     return this.loop(node, labels, {
       test,

@@ -1,0 +1,49 @@
+import { transformSync } from "esbuild";
+import * as lw from "lanewise";
+import { minify_sync } from "terser";
+import ts from "typescript";
+import { expect, test } from "vitest";
+import { FULL, onEachDevice } from "./harness/devices.ts";
+import { valuesOf } from "./harness/expectations.ts";
+import { randomSource } from "./harness/inputs.ts";
+import { PASSED_HELPER, randomFunction } from "./harness/random-functions.ts";
+import { range } from "./model/shapes.ts";
+
+/** `LANEWISE_TEST_SEEDS=1000:3000` runs other functions, or more. */
+const [FIRST, END] = (process.env.LANEWISE_TEST_SEEDS ?? (FULL ? "0:400" : "0:60")).split(":").map(Number);
+const SEEDS = range(END - FIRST).map((i) => FIRST + i);
+
+/** Several vectors' worth, and a ragged end. */
+const LENGTH = 203;
+const SPECIAL_FLOATS = [0, -0, Number.NaN, Infinity, -Infinity, 0.5, -2.5, 2 ** 31, -(2 ** 32) - 3, 1e300, 5e-324, 3];
+
+/** A fourth of the functions go through each of these, as scripts that assign to `made`. */
+const REWRITES: ((script: string) => string)[] = [
+  (script) => script,
+  (script) => transformSync(script, { minify: true }).code,
+  (script) => minify_sync(script, { compress: { passes: 2 } }).code as string,
+  (script) => ts.transpile(script, { target: ts.ScriptTarget.ES2015 }),
+];
+
+type Mapper = (...args: unknown[]) => [number, number, boolean];
+const evaluate = (script: string): Mapper => new Function(`"use strict"; let made; ${script}; return made;`)();
+
+onEachDevice(({ device, sample }) => {
+  test.each(sample(SEEDS, 5))("random function %i gives what JavaScript gives", (seed) => {
+    const { unit, integer, pick } = randomSource(seed);
+    const floats = () =>
+      Float64Array.from(range(LENGTH), () => (unit() < 0.1 ? pick(SPECIAL_FLOATS) : 20 * unit() - 10));
+    const integers = () => Int32Array.from(range(LENGTH), () => (unit() < 0.3 ? integer(0, 2 ** 32) : integer(-9, 9)));
+    const inputs = [floats(), floats(), integers(), integers()];
+    const script = REWRITES[seed % REWRITES.length](`made = ${randomFunction(seed)};`);
+    const [code, helper] = [script, `made = ${PASSED_HELPER}`].map(evaluate);
+
+    const results = lw.broadcast(code, ...inputs.map((input) => lw.array(input, { device })), helper).map(valuesOf);
+    const misses = range(LENGTH).flatMap((i) => {
+      const args = inputs.map((input) => input[i]);
+      const [found, expected] = [results.map((values) => Number(values[i])), code(...args, helper).map(Number)];
+      return expected.every((value, k) => Object.is(value, found[k])) ? [] : [{ args, found, expected }];
+    });
+    expect(misses.slice(0, 1), script).toEqual([]);
+  });
+});

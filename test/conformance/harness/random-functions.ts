@@ -1,0 +1,250 @@
+import { type RandomSource, randomSource } from "./inputs.ts";
+
+/** The names that the code being written can use. Integers are int32s, and bigints have at most 40 bits. */
+interface Names {
+  readonly floats: readonly string[];
+  readonly integers: readonly string[];
+  readonly bigints: readonly string[];
+  /** Integers that must not be assigned to, so that every loop ends. */
+  readonly counters: readonly string[];
+  /** Lists of four floats. */
+  readonly lists: readonly string[];
+  /** Functions from a float and an integer to a float. */
+  readonly helpers: readonly string[];
+  readonly jumps: readonly string[];
+  readonly result: (names: Names) => string;
+}
+
+const EXACT_MATH = ["abs", "floor", "ceil", "trunc", "round", "sign", "sqrt"];
+const FLOAT_LITERALS = ["0.5", "1.25", "(-2.5)", "0.1", "3.75", "1e10 / 3", "(-0)", "Math.PI", "(-7.5)"];
+const INTEGER_LITERALS = [
+  "0",
+  "1",
+  "2",
+  "3",
+  "(-1)",
+  "7",
+  "31",
+  "33",
+  "(-100)",
+  "65535",
+  "2147483647",
+  "(-2147483648)",
+];
+
+/** The helper that every random function is handed as its last argument. */
+export const PASSED_HELPER =
+  "(p, q) => { for (let k = 0; k < (q & 3); k++) { if (p > 4) return p - k; p *= -1.5; } return p; }";
+
+/**
+ * The text of a function of two float64s, two int32s and a helper, which returns a float, an integer and a boolean.
+ * It must give JavaScript's very bits: it rounds only as IEEE 754 says, and keeps integers from −0 and from 2^53.
+ */
+export function randomFunction(seed: number): string {
+  return new Writer(randomSource(seed)).whole();
+}
+
+class Writer {
+  private readonly random: RandomSource;
+  private nameCount = 0;
+
+  constructor(random: RandomSource) {
+    this.random = random;
+  }
+
+  whole(): string {
+    const result = (names: Names) =>
+      `[${[...names.floats.slice(-3), this.float(names, 1)].join(" + ")}, ${names.integers.join(" ^ ")}, ${this.test(names, 1)}]`;
+    const [floats, integers] = [
+      ["x", "y"],
+      ["m", "n"],
+    ];
+    const names = { floats, integers, bigints: [], counters: [], lists: [], helpers: ["passed"], jumps: [], result };
+    return `(x, y, m, n, passed) => {\n${this.statements(names, 3, this.random.integer(3, 6), true)}\n}`;
+  }
+
+  private one(...choices: (() => string)[]): string {
+    return this.random.pick(choices)();
+  }
+
+  private fresh(prefix: string): string {
+    return `${prefix}${this.nameCount++}`;
+  }
+
+  private float(names: Names, depth: number): string {
+    const { pick } = this.random;
+    if (depth <= 0) return pick(names.floats);
+    const float = () => this.float(names, depth - this.random.integer(1, 2));
+    const integer = () => this.integer(names, depth - 1);
+    const operand = () => this.one(float, float, integer, () => `(${pick(FLOAT_LITERALS)})`);
+    const arithmetic = () => `(${float()} ${pick(["+", "-", "*", "/", "%", "+", "-"])} ${operand()})`;
+    return this.one(
+      arithmetic,
+      arithmetic,
+      () => `(${integer()} / ${pick([integer(), "4"])})`,
+      () => `(- ${float()})`,
+      () => `Math.${pick(EXACT_MATH)}(${float()})`,
+      () => `Math.${pick(["min", "max"])}(${float()}, ${operand()}, ${operand()})`,
+      () => `(${this.test(names, depth - 1)} ? ${float()} : ${operand()})`,
+      () => `(${float()} ${pick(["||", "&&"])} ${operand()})`,
+      () => `${pick(names.helpers)}(${float()}, ${integer()})`,
+      () => `(${pick(names.floats)} ${pick(["=", "+=", "*=", "||=", "&&="])} ${float()})`,
+      () => (names.lists.length > 0 ? `${pick(names.lists)}[${integer()} & 3]` : arithmetic()),
+      () => `[${float()}, ${operand()}][${integer()} & 1]`,
+    );
+  }
+
+  private integer(names: Names, depth: number): string {
+    const { pick } = this.random;
+    if (depth <= 0) return pick([...names.integers, ...names.counters, pick(INTEGER_LITERALS)]);
+    const integer = () => this.integer(names, depth - this.random.integer(1, 2));
+    const any = () => this.one(integer, integer, () => this.float(names, depth - 1));
+    return this.one(
+      () => `(${any()} ${pick(["&", "|", "^", "<<", ">>"])} ${any()})`,
+      () => `((${any()} >>> ${integer()}) % 1000)`,
+      () => `(${integer()} ${pick(["+", "-"])} ${integer()} | 0)`,
+      () => `((${integer()} * (${integer()} & 1023) + ${integer()}) % ${pick(["7", "1000003", "-5"])} | 0)`,
+      () => `(${integer()} % (${integer()} | 1) | 0)`,
+      () => `((${integer()} & 63) ** ${pick([0, 1, 2, 3])})`,
+      () => `(~${any()})`,
+      () => `Math.imul(${any()}, ${any()})`,
+      () => `Math.clz32(${any()})`,
+      () => `Math.${pick(["min", "max"])}(${integer()}, ${integer()})`,
+      () => `(Math.${pick(["abs", "sign", "round"])}(${integer()}) >> ${pick([0, 1])})`,
+      () => `(${this.test(names, depth - 1)} ? ${integer()} : ${integer()})`,
+      () => `(${this.test(names, depth - 1)} + ${this.test(names, 0)})`,
+      () => `Number(${this.bigint(names, depth - 1)} % 100003n)`,
+    );
+  }
+
+  private bigint(names: Names, depth: number): string {
+    const { pick } = this.random;
+    if (depth <= 0) return pick([...names.bigints, "5n", "(-3n)", "0xfedcba987n", `BigInt(${this.integer(names, 0)})`]);
+    const bigint = () => this.bigint(names, depth - 1);
+    return this.one(
+      () => `((${bigint()} ${pick(["+", "-", "*", "&", "|", "^"])} ${bigint()}) & ((1n << 40n) - 1n))`,
+      () => `(${bigint()} ${pick(["/", "%"])} (${bigint()} | 1n))`,
+      () => `((${bigint()} << 20n) >> (20n + (${bigint()} & 31n)))`,
+      () => `(${pick(["-", "~"])} ${bigint()})`,
+    );
+  }
+
+  private test(names: Names, depth: number): string {
+    const { pick } = this.random;
+    const comparison = pick(["<", "<=", ">", ">=", "<", ">", "===", "!=="]);
+    const [float, integer] = [() => this.float(names, depth - 1), () => this.integer(names, depth - 1)];
+    const simple = [
+      () => `(${float()} ${comparison} ${this.one(float, integer)})`,
+      () => `(${integer()} ${comparison} ${integer()})`,
+      () => `(!(${pick(names.integers)} & ${pick([1, 2, 3, 4])}))`,
+    ];
+    if (depth <= 0) return this.one(...simple);
+    return this.one(
+      ...simple,
+      () => `(${this.test(names, depth - 1)} ${pick(["&&", "||", "!=="])} ${this.test(names, depth - 1)})`,
+      () => `(!${float()})`,
+      () => `Number.${pick(["isNaN", "isFinite", "isInteger", "isSafeInteger"])}(${float()})`,
+    );
+  }
+
+  private statements(outer: Names, depth: number, count = this.random.integer(1, 3), returns = false): string {
+    let names = outer;
+    const lines = [];
+    for (let i = 0; i < count; i++) {
+      if (this.random.unit() < 0.4) {
+        const [line, added] = this.declaration(names, depth);
+        lines.push(line);
+        names = extended(names, added);
+      }
+      lines.push(depth > 0 && this.random.unit() < 0.55 ? this.compound(names, depth - 1) : this.simple(names));
+    }
+    return [...lines, ...(returns ? [`return ${names.result(names)};`] : [])].join("\n");
+  }
+
+  private declaration(names: Names, depth: number): [string, Partial<Names>] {
+    const { pick } = this.random;
+    const [a, b] = [this.fresh("v"), this.fresh("v")];
+    const [float, integer] = [() => this.float(names, 2), () => this.integer(names, 2)];
+    const pair = { floats: [a], integers: [b] };
+    const test = () => this.test(names, 1);
+    const helper = () => {
+      const inner = extended(
+        { ...names, jumps: [], result: (each) => `${this.float(each, 2)} * 0.5` },
+        { floats: [`${a}p`], integers: [b] },
+      );
+      return `{\n${this.statements(inner, Math.min(depth - 1, 1), 1, true)}\n}`;
+    };
+    return pick<() => [string, Partial<Names>]>([
+      () => [`${pick(["let", "var"])} ${a} = ${float()}, ${b} = ${integer()};`, pair],
+      () => [`let ${a} = 0, ${b}; if (${test()}) ${b} = ${integer()}; else ${b} = 1; ${a} += ${float()};`, pair],
+      () => [`let [${a}, , ${b} = 4] = ${test()} ? [${float()}, 0, 1] : [0.5, 0, ${integer()}];`, pair],
+      () => [`let { p: ${a}, q: [${b}] } = { q: [${integer()}], p: ${float()} };`, pair],
+      () => [`const ${a} = { p: ${float()}, q: ${integer()} };`, { floats: [`${a}.p`], integers: [`${a}.q`] }],
+      () => [`const ${a} = [${float()}, 1, ${float()}, 0.5];`, { lists: [a], floats: [`${a}[2]`] }],
+      () => [`const ${a} = new ${pick(["Float64Array(4)", "Array(4).fill(0.5)"])};`, { lists: [a] }],
+      () => [
+        `const ${a} = new ${pick(["Int8", "Uint8", "Int16", "Uint16", "Int32"])}Array(2);`,
+        { integers: [`${a}[m & 1]`] },
+      ],
+      () => [`let ${a} = ${this.bigint(names, 2)};`, { bigints: [a] }],
+      () => [`const ${a} = (${a}p, ${b} = 1) => ${helper()};`, { helpers: [a] }],
+      () => [`function ${a}(${a}p, ${b}) ${helper()}`, { helpers: [a] }],
+    ])();
+  }
+
+  private simple(names: Names): string {
+    const { pick } = this.random;
+    const [float, integer] = [pick(names.floats), pick(names.integers)];
+    const jump = () => `if (${this.test(names, 1)}) ${pick([...names.jumps, `return ${names.result(names)}`])};`;
+    const assignment = () => `${float} ${pick(["=", "+=", "-=", "*=", "/="])} ${this.float(names, 2)};`;
+    return this.one(
+      assignment,
+      jump,
+      names.jumps.length > 0 ? jump : assignment,
+      () => `${integer} ${pick(["=", "^=", "|=", "<<=", ">>="])} ${this.integer(names, 2)};`,
+      () => `${float}${pick(["++", "--"])};`,
+      () => `[${float}, ${pick(names.floats)}] = [${this.float(names, 1)}, ${float}];`,
+      () => `${this.test(names, 1)} ${pick(["&&", "||"])} (${integer} = ${this.integer(names, 1)});`,
+      () =>
+        names.lists.length > 0
+          ? `${pick(names.lists)}[${this.integer(names, 1)} & 3] += ${this.float(names, 1)};`
+          : assignment(),
+      () => (names.bigints.length > 0 ? `${pick(names.bigints)} = ${this.bigint(names, 2)};` : assignment()),
+    );
+  }
+
+  private compound(names: Names, depth: number): string {
+    const { pick } = this.random;
+    const [label, counter] = [this.fresh("label"), this.fresh("i")];
+    const block = (added: Partial<Names> = {}) => `{\n${this.statements(extended(names, added), depth)}\n}`;
+    const jumps = ["break", "continue", `break ${label}`, `continue ${label}`];
+    const body = () => block({ counters: [counter], jumps });
+    const bound = () => pick(["3", `(${this.integer(names, 1)} & 3)`, `(${pick(names.integers)} & 7)`]);
+    const test = () => this.test(names, 2);
+    const cases = () => {
+      const heads = ["case 0", "case 2", `case ${this.integer(names, 1)} & 3`];
+      heads.splice(this.random.integer(0, 3), 0, pick(["default", "case 3"]));
+      return heads.map((head) => `${head}: ${block({ jumps: ["break"] })} ${pick(["break;", ""])}`).join("\n");
+    };
+    return this.one(
+      () => `if (${test()}) ${block()}`,
+      () => `if (${test()}) ${block()} else ${block()}`,
+      () => `${label}: ${block({ jumps: [`break ${label}`] })}`,
+      () => `switch (${this.integer(names, 1)} & 3) {\n${cases()}\n}`,
+      () => `${label}: for (let ${counter} = 0; ${counter} < ${bound()}; ${counter}++) ${body()}`,
+      () => `let ${counter} = ${bound()}; ${label}: while (${counter}-- > 0 && ${test()}) ${body()}`,
+      () => `let ${counter} = 0; ${label}: do ${body()} while (++${counter} < ${bound()});`,
+      () => `let ${counter} = 0; ${label}: for (;;) { if (++${counter} > ${bound()}) break; ${body()} }`,
+      () =>
+        `${label}: for (let ${counter} of ${pick([...names.lists, "[x, y]"])}) ${block({ floats: [counter], jumps })}`,
+    );
+  }
+}
+
+function extended(names: Names, added: Partial<Names>): Names {
+  const lists = Object.entries(added).map(([kind, more]) => [
+    kind,
+    [...(names[kind as keyof Names] as string[]), ...(more as string[])],
+  ]);
+  return { ...names, ...Object.fromEntries(lists) };
+}
