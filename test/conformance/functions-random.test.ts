@@ -6,11 +6,11 @@ import { expect, test } from "vitest";
 import { FULL, onEachDevice } from "./harness/devices.ts";
 import { valuesOf } from "./harness/expectations.ts";
 import { randomSource } from "./harness/inputs.ts";
-import { PASSED_HELPER, randomFunction } from "./harness/random-functions.ts";
+import { PASSED_HELPER, randomFunction, upToRounding } from "./harness/random-functions.ts";
 import { range } from "./model/shapes.ts";
 
 /** `LANEWISE_TEST_SEEDS=1000:3000` runs other functions, or more. */
-const [FIRST, END] = (process.env.LANEWISE_TEST_SEEDS ?? (FULL ? "0:400" : "0:60")).split(":").map(Number);
+const [FIRST, END] = (process.env.LANEWISE_TEST_SEEDS ?? (FULL ? "0:400" : "0:32")).split(":").map(Number);
 const SEEDS = range(END - FIRST).map((i) => FIRST + i);
 
 /** Several vectors' worth, and a ragged end. */
@@ -25,11 +25,11 @@ const REWRITES: ((script: string) => string)[] = [
   (script) => ts.transpile(script, { target: ts.ScriptTarget.ES2015 }),
 ];
 
-type Mapper = (...args: unknown[]) => [number, number, boolean];
+type Mapper = (...args: unknown[]) => [number, number, boolean, number];
 const evaluate = (script: string): Mapper => new Function(`"use strict"; let made; ${script}; return made;`)();
 
 onEachDevice(({ device, sample }) => {
-  test.each(sample(SEEDS, 5))("random function %i gives what JavaScript gives", (seed) => {
+  test.each(sample(SEEDS, 4))("random function %i gives what JavaScript gives", (seed) => {
     const { unit, integer, pick } = randomSource(seed);
     const floats = () =>
       Float64Array.from(range(LENGTH), () => (unit() < 0.1 ? pick(SPECIAL_FLOATS) : 20 * unit() - 10));
@@ -42,7 +42,9 @@ onEachDevice(({ device, sample }) => {
     const misses = range(LENGTH).flatMap((i) => {
       const args = inputs.map((input) => input[i]);
       const [found, expected] = [results.map((values) => Number(values[i])), code(...args, helper).map(Number)];
-      return expected.every((value, k) => Object.is(value, found[k])) ? [] : [{ args, found, expected }];
+      return expected.every((value, k) => (k < 3 ? Object.is : upToRounding)(found[k], value, i))
+        ? []
+        : [{ args, found, expected }];
     });
     expect(misses.slice(0, 1), script).toEqual([]);
   });

@@ -1,8 +1,9 @@
 import * as lw from "lanewise";
 import { describe, expect, test } from "vitest";
 import { onEachDevice } from "./harness/devices.ts";
-import { costOf, expectArray, expectError, expectModel, within } from "./harness/expectations.ts";
+import { type Agreement, costOf, expectArray, expectError, expectModel } from "./harness/expectations.ts";
 import { combinations, noise, specialValues } from "./harness/inputs.ts";
+import { ROUNDED_MATH, upToRounding } from "./harness/random-functions.ts";
 import { Model } from "./model/array.ts";
 import type { DType } from "./model/dtypes.ts";
 import { range } from "./model/shapes.ts";
@@ -95,11 +96,7 @@ onEachDevice(({ device, upload, sample }) => {
       ...awkward,
       ...noise("float64", [20]).values,
     ]);
-    // V8's functions and ours are each within a few units in the last place, which stop shrinking at 2^−1022.
-    const isNear = within(4 * Number.EPSILON, 2 ** -1022);
-    const agree: typeof isNear = (found, expected, flat) =>
-      expected === 0 ? Object.is(found, expected) : isNear(found, expected, flat);
-    const check = (text: string, inputs: Model[], agreement?: typeof agree) => {
+    const check = (text: string, inputs: Model[], agreement?: Agreement) => {
       const code = written(text);
       const expected = inputs[0].values.map((_, i) => code(...inputs.map(({ values }) => values[i])));
       const found = lw.broadcast(code, ...inputs.map(upload)).astype("float64");
@@ -110,12 +107,7 @@ onEachDevice(({ device, upload, sample }) => {
       check(`(v) => Math.${name}(v)`, [operands]),
     );
 
-    test.each(
-      sample(
-        "acos acosh asin asinh atan atanh cbrt cos cosh exp expm1 log log10 log1p log2 sin sinh tan tanh".split(" "),
-        2,
-      ),
-    )("%s", (name) => check(`(v) => Math.${name}(v)`, [operands], agree));
+    test.each(sample(ROUNDED_MATH, 2))("%s", (name) => check(`(v) => Math.${name}(v)`, [operands], upToRounding));
 
     test.each(sample(["Math.min(a, b)", "Math.max(a, b)", "Math.imul(a, b)", "a % b", "a >>> b"], 1))(
       "%s, exactly",
@@ -127,7 +119,7 @@ onEachDevice(({ device, upload, sample }) => {
         ["Math.atan2(a, b)", "Math.hypot(a, b, a)", "Math.pow(a, b)", "a ** 0.5", "a ** 3", "a ** -1", "a ** 0"],
         1,
       ),
-    )("%s", (call) => check(`(a, b) => ${call}`, combinations(operands, operands), agree));
+    )("%s", (call) => check(`(a, b) => ${call}`, combinations(operands, operands), upToRounding));
 
     test("the cube root of a cube is exact", () => {
       const roots = range(2001).map((i) => i - 1000);
@@ -241,6 +233,9 @@ onEachDevice(({ device, upload, sample }) => {
       ["(v) => { let r; if (v > 0) r = 1; return r ?? 5; }", "undefined on some paths"],
       ["(v) => (v > 0 ? 1 : undefined) === undefined", "undefined on some paths"],
       ["(v) => (v > 0 && v) === 0", "boolean on some paths"],
+      ["(v) => [1, 2][v > 0]", "Number(…)"],
+      ["(v) => isNaN(v)", "Number.isNaN"],
+      ["(v) => { const w = 1; return (() => { const y = w; var w = v; return y + 1; })(); }", "is undefined"],
       ["(v) => BigInt(v) % 2n ** 64n", "Use a mask"],
       ["(v) => { let a = 0; switch (v) { case 0: let a = 1; case 1: a = 2; } return a; }", "before the switch"],
     ])("%s", (text, advice) => expectError(() => vector([1]).map(written(text)), lw.CompileError, advice));

@@ -1,3 +1,4 @@
+import { type Agreement, within } from "./expectations.ts";
 import { type RandomSource, randomSource } from "./inputs.ts";
 
 /** The names that the code being written can use. Integers are int32s, and bigints have at most 40 bits. */
@@ -16,6 +17,8 @@ interface Names {
 }
 
 const EXACT_MATH = ["abs", "floor", "ceil", "trunc", "round", "sign", "sqrt"];
+export const ROUNDED_MATH =
+  "acos acosh asin asinh atan atanh cbrt cos cosh exp expm1 log log10 log1p log2 sin sinh tan tanh".split(" ");
 const FLOAT_LITERALS = ["0.5", "1.25", "(-2.5)", "0.1", "3.75", "1e10 / 3", "(-0)", "Math.PI", "(-7.5)"];
 const INTEGER_LITERALS = [
   "0",
@@ -32,13 +35,18 @@ const INTEGER_LITERALS = [
   "(-2147483648)",
 ];
 
+/** V8's functions and ours are each within a few units in the last place, which stop shrinking at 2^−1022. */
+export const upToRounding: Agreement = (found, expected, flat) =>
+  expected === 0 ? Object.is(found, expected) : within(4 * Number.EPSILON, 2 ** -1022)(found, expected, flat);
+
 /** The helper that every random function is handed as its last argument. */
 export const PASSED_HELPER =
   "(p, q) => { for (let k = 0; k < (q & 3); k++) { if (p > 4) return p - k; p *= -1.5; } return p; }";
 
 /**
- * The text of a function of two float64s, two int32s and a helper, which returns a float, an integer and a boolean.
- * It must give JavaScript's very bits: it rounds only as IEEE 754 says, and keeps integers from −0 and from 2^53.
+ * The text of a function of two float64s, two int32s and a helper, which returns a float, an integer, a boolean and
+ * the result of a function that IEEE 754 does not fix. The first three must have JavaScript's very bits: they round
+ * only as the standard says, and their integers keep away from −0 and from 2^53.
  */
 export function randomFunction(seed: number): string {
   return new Writer(randomSource(seed)).whole();
@@ -54,7 +62,7 @@ class Writer {
 
   whole(): string {
     const result = (names: Names) =>
-      `[${[...names.floats.slice(-3), this.float(names, 1)].join(" + ")}, ${names.integers.join(" ^ ")}, ${this.test(names, 1)}]`;
+      `[${[...names.floats.slice(-3), this.float(names, 1)].join(" + ")}, ${names.integers.join(" ^ ")}, ${this.test(names, 1)}, ${this.rounded(names)}]`;
     const [floats, integers] = [
       ["x", "y"],
       ["m", "n"],
@@ -94,6 +102,12 @@ class Writer {
     );
   }
 
+  private rounded(names: Names): string {
+    const { pick } = this.random;
+    const name = pick([...ROUNDED_MATH, "atan2", "hypot", "pow"]);
+    return `Math.${name}(${pick(names.floats)}${ROUNDED_MATH.includes(name) ? "" : `, ${pick(names.floats)}`})`;
+  }
+
   private integer(names: Names, depth: number): string {
     const { pick } = this.random;
     if (depth <= 0) return pick([...names.integers, ...names.counters, pick(INTEGER_LITERALS)]);
@@ -124,7 +138,7 @@ class Writer {
     return this.one(
       () => `((${bigint()} ${pick(["+", "-", "*", "&", "|", "^"])} ${bigint()}) & ((1n << 40n) - 1n))`,
       () => `(${bigint()} ${pick(["/", "%"])} (${bigint()} | 1n))`,
-      () => `((${bigint()} << 20n) >> (20n + (${bigint()} & 31n)))`,
+      () => `((${bigint()} << 20n) ${pick([">> (20n +", "<< (-20n -"])} (${bigint()} & 31n)))`,
       () => `(${pick(["-", "~"])} ${bigint()})`,
     );
   }

@@ -34,6 +34,8 @@ export function atElement(
       `This array has ${array.shape.length} dimensions, so it cannot take ${indices.length} indices.`,
     );
   }
+  if (indices.some(({ type }) => type.dtype === "bool"))
+    context.refuse(node, "A boolean is not an index. Convert it with Number(…).");
   const positions = indices.map((index) =>
     isFloat(index.type.dtype) && index.term ? index.term.to("int64") : numbers.as("int64", index),
   );

@@ -105,5 +105,7 @@ function hoistVariables(
   }
   for (const name of hoisted)
     scope.bind(name, slotWith(context, context.keyOf(body, ` var ${name}`), body, scope.own(name)?.get() ?? UNDEFINED));
+  // Until its declaration, such a one still hides any outer variable of its name.
+  for (const name of seen) if (!hoisted.has(name)) scope.bind(name, fixed(UNDEFINED));
   return hoisted;
 }

@@ -6,7 +6,7 @@ import { aggregateAt, findMember, listed, memberOf, nameOf } from "./members.ts"
 import { type Numeric, truth } from "./numbers.ts";
 import { binary, OPERATORS, unary } from "./operators.ts";
 import { Slot } from "./slots.ts";
-import { isCoverageCounter, isHarmless, unsupported } from "./syntax.ts";
+import { captured, isCoverageCounter, isHarmless, unsupported } from "./syntax.ts";
 import { merge } from "./unassigned.ts";
 import {
   builtin,
@@ -229,18 +229,7 @@ export class Expressions {
     const { name } = node;
     const global = scope.find(name) ? undefined : globalNamed(context, name);
     const place = global ? fixed(global) : scope.find(name);
-    if (place) return place;
-    if (/^__[a-z]+([A-Z][a-z]+)*$/.test(name))
-      context.refuse(
-        node,
-        `"${name}" is from outside the function. If a build tool put it here, set its target to ES2020 or later.`,
-      );
-    if (name === "console") context.refuse(node, "There is no console on a device. In a kernel, use t.print(…).");
-    return context.refuse(
-      node,
-      `"${name}" is from outside the function, which sees only its parameters, Math and Number. ` +
-        `Add it as a parameter and pass it after the function, as in x.map((v, ${name}) => …, ${name}).`,
-    );
+    return place ?? context.refuse(node, captured(name));
   }
 
   private key(node: Expression, isComputed: boolean, scope: Scope): Value {

@@ -109,10 +109,14 @@ function bitwise(
     const type: NumberType = isWide ? common : { dtype: isUnsigned ? "uint32" : "int32" };
     const storage = isWide && isUnsigned ? "uint64" : type.dtype;
     const [left, right] = [a, b].map((x) => numbers.as(storage, x));
-    return computed(
-      (isWide && shifts ? integers.shift(operation, left, right) : left[operation](right)).to(type.dtype),
-      type,
-    );
+    if (!isWide || !shifts) return computed(left[operation](right).to(type.dtype), type);
+    let shifted = integers.shift(operation, left, right);
+    // A bigint with a negative count shifts the other way.
+    if (common.wide === "bigint" && rangeOf(b.type)[0] < 0) {
+      const back = integers.shift(operation === "shl" ? "shr" : "shl", left, right.neg());
+      shifted = numbers.as("int64", b).lt(0).select(back, shifted);
+    }
+    return computed(shifted.to(type.dtype), type);
   };
   return { fold, lower };
 }

@@ -35,12 +35,30 @@ export function isCoverageCounter(node: Expression): boolean {
 
 const ADVICE: Readonly<Record<string, string>> = {
   ThisExpression: "Pass what it needs as arguments.",
+  ChainExpression: "Fields are fixed here, so write a plain dot.",
   TryStatement: "Test for the condition with if.",
   ForInStatement: "Count with a for loop.",
   AwaitExpression: "Await outside the function, and pass the result in.",
 };
 
+const OUTSIDE_ADVICE = new Map([
+  ["console", "In a kernel, use t.print(…)."],
+  ["isNaN", "Use Number.isNaN."],
+  ["isFinite", "Use Number.isFinite."],
+  ["Boolean", "Write !!value."],
+]);
+
+/** Why a name cannot be used, and the way out. */
+export function captured(name: string): string {
+  const advice =
+    OUTSIDE_ADVICE.get(name) ??
+    (/^__[a-z]+([A-Z][a-z]+)*$/.test(name)
+      ? "If a build tool put it here, set its target to ES2020 or later."
+      : `Add it as a parameter and pass it after the function, as in x.map((v, ${name}) => …, ${name}).`);
+  return `"${name}" is from outside the function, which sees only its parameters, Math and Number. ${advice}`;
+}
+
 export function unsupported(node: Node): string {
   const words = node.type.replace(/\B[A-Z]/g, " $&").toLowerCase();
-  return `This ${words} cannot run on a device. ${ADVICE[node.type] ?? "Use numbers, records, fixed lists, branches, loops and calls."}`;
+  return `${node.type === "ThisExpression" ? '"this"' : `This ${words}`} cannot run on a device. ${ADVICE[node.type] ?? "Use numbers, records, fixed lists, branches, loops and calls."}`;
 }
