@@ -7,7 +7,7 @@ const LENGTH = 2 ** 31 + 9;
 
 onEachDevice(({ device }) => {
   test.runIf(FULL)("indices beyond 32 bits reach their elements", { timeout: 300_000 }, (context) => {
-    skipUnlessFeasible(context, device, { elements: 5 * LENGTH, bytes: 3 * LENGTH });
+    skipUnlessFeasible(context, device, { bytes: 3 * LENGTH });
     const x = lw.zeros([LENGTH], { dtype: "uint8", device });
     x.set(-2, 1);
     expect(x.argmax().item()).toBe(2_147_483_655);

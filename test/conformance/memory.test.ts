@@ -120,7 +120,7 @@ onEachDevice(({ device, isSampled }) => {
     });
 
     test.runIf(FULL)("when 1,000 results of 256 MB are dropped", { timeout: 300_000 }, (context) => {
-      skipUnlessFeasible(context, device, { elements: 1000 * 32 * MEBIBYTE, bytes: 4 * GIBIBYTE });
+      skipUnlessFeasible(context, device, { bytes: 4 * GIBIBYTE });
       const x = mebibytes(256);
       expect(growthOver(1000, () => x.add(1).eval())).toBeLessThan(3 * GIBIBYTE);
     });

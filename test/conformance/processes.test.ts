@@ -89,7 +89,7 @@ onEachDevice(({ device, isSampled }) => {
   const rounds = FULL ? 2000 : 60;
 
   test.skipIf(isSampled)(`${rounds} rounds on 64 MB with no dispose stay under 1 GB resident`, async (context) => {
-    if (FULL) skipUnlessFeasible(context, device, { elements: rounds * 8 * MEBIBYTE, bytes: 1024 * MEBIBYTE });
+    if (FULL) skipUnlessFeasible(context, device, { bytes: 1024 * MEBIBYTE });
     const script = `
       let x = lw.zeros([2 ** 23]);
       for (let i = 0; i < ${rounds}; i++) x = x.add(1).eval();
