@@ -19,6 +19,7 @@ export class CheckLog {
   private readonly allocate: (size: number) => Buffer;
   private buffer: Buffer | undefined;
   private slotsUsed = 0;
+  private added = 0;
   private readonly evidence = new BigInt64Array(SLOTS);
   private readonly evidenceBytes = new Uint8Array(this.evidence.buffer);
   private open: OpenCheck[] = [];
@@ -42,7 +43,13 @@ export class CheckLog {
 
   /** Takes a reserved slot. The kernel must be queued before anything is read. */
   add(explain: OpenCheck["explain"]): OpenCheck {
-    const check = { buffer: this.buffer as Buffer, slot: this.slotsUsed, explain, failure: undefined };
+    const check = {
+      serial: this.added++,
+      buffer: this.buffer as Buffer,
+      slot: this.slotsUsed,
+      explain,
+      failure: undefined,
+    };
     this.slotsUsed += EVIDENCE_WORDS;
     this.open.push(check);
     return check;

@@ -7,6 +7,8 @@ import { reclaimer } from "./reclaim.ts";
 
 /** A check that a kernel makes, such as that an index is in range. */
 export interface Check {
+  /** Rises with each check. Lists of checks are in this order. */
+  readonly serial: number;
   /** Undefined while the result is still on the device, and null once the check has passed. */
   failure: Error | null | undefined;
 }
@@ -16,10 +18,13 @@ export const NO_CHECKS: readonly Check[] = [];
 /** The checks of both lists that have not passed. Of those known to have failed, one is enough. */
 export function joinChecks(a: readonly Check[], b: readonly Check[]): readonly Check[] {
   if (b.length === 0 || a === b) return a;
-  if (a.length === 0 && b.length === 1) return b[0].failure === null ? a : b;
-  const open = [...new Set([...a, ...b])].filter((check) => check.failure !== null);
-  const failed = open.find((check) => check.failure);
-  return failed ? [failed] : open;
+  const open: Check[] = [];
+  for (let i = 0, j = 0; i < a.length || j < b.length; ) {
+    const check = j === b.length || (i < a.length && a[i].serial <= b[j].serial) ? a[i++] : b[j++];
+    if (check.failure) return [check];
+    if (check.failure === undefined && check !== open[open.length - 1]) open.push(check);
+  }
+  return open;
 }
 
 const PRUNE_FROM = 256;
