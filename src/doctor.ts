@@ -1,5 +1,5 @@
 import { findLlvm, LLVM_ADVICE } from "@lanewise/compiler";
-import { defaultDevice, devicesOfKind } from "@lanewise/core";
+import { defaultDevice, devicesOfKind, diskCache } from "@lanewise/core";
 import { reportCblas, threadCount } from "@lanewise/cpu";
 import { reportCublas } from "@lanewise/cuda";
 import type { LibraryReport } from "@lanewise/native";
@@ -13,6 +13,8 @@ export interface Diagnosis {
   readonly llvm: LibraryReport | null;
   readonly blas: LibraryReport | null;
   readonly cublas: LibraryReport | null;
+  /** The disk cache, unless it is turned off. One that cannot be written costs only time. */
+  readonly cache: { readonly path: string; readonly kernels: number; readonly whyUnwritable: string | null } | null;
   /** Why there is no CUDA device, which is no fault in itself. */
   readonly cudaAbsence: string | null;
   readonly problems: string[];
@@ -38,6 +40,7 @@ export function diagnose(): Diagnosis {
   );
   const llvm = attempt(findLlvm);
   const cuda = attempt(() => devicesOfKind("cuda"));
+  const cache = attempt(diskCache);
   return {
     devices: working.map((device) => ({ id: String(device), kind: device.kind, name: device.name })),
     defaultDevice: attempt(() => String(defaultDevice())),
@@ -45,6 +48,7 @@ export function diagnose(): Diagnosis {
     llvm: llvm && { path: llvm.path, version: llvm.version },
     blas: attempt(reportCblas),
     cublas: attempt(reportCublas),
+    cache: cache && { path: cache.path, kernels: cache.entries().length, whyUnwritable: cache.whyUnwritable() ?? null },
     cudaAbsence: cuda instanceof Error ? cuda.message : null,
     problems: [...problems],
   };
@@ -55,6 +59,8 @@ export function formatDiagnosis(found: Diagnosis): string {
     report ? `${report.version}  ${report.path}` : `not found. ${advice}`;
   const notes = (id: string): string =>
     `${id === "cpu" ? `, ${found.threads} threads` : ""}${id === found.defaultDevice ? " (default)" : ""}`;
+  const { cache } = found;
+  const fault = cache?.whyUnwritable ? `. Nothing can be added: ${cache.whyUnwritable}` : "";
   const rows = [
     ...found.devices.map(({ id, name }) => [id, name + notes(id)]),
     ...(found.cudaAbsence ? [["cuda", `none. ${found.cudaAbsence}`]] : []),
@@ -64,6 +70,7 @@ export function formatDiagnosis(found: Diagnosis): string {
       library(found.blas, "Products use generated code. For faster ones, install OpenBLAS (apt install libopenblas0)."),
     ],
     ...(found.cudaAbsence ? [] : [["cuBLAS", library(found.cublas, "Products use generated code.")]]),
+    ["Cache", cache ? `${cache.kernels} kernels in ${cache.path}${fault}` : "off"],
     ...found.problems.map((problem) => ["Problem", problem]),
   ];
   return rows.map(([label, text]) => `${label.padEnd(11)}${text}`).join("\n");

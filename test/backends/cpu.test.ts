@@ -53,6 +53,7 @@ test("products are right however many threads share them", async () => {
 test.each([
   ["LANEWISE_THREADS", "0"],
   ["LANEWISE_MEMORY_LIMIT", "lots"],
+  ["LANEWISE_CACHE_LIMIT", "lots"],
   ["LANEWISE_LLVM", "/no/such/library.so"],
   ["LANEWISE_DEVICE", "abacus"],
 ])("a bad %s is an error that names it", async (name, value) => {
