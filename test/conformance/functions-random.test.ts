@@ -22,7 +22,7 @@ const REWRITES: ((script: string) => string)[] = [
   (script) => script,
   (script) => transformSync(script, { minify: true }).code,
   (script) => minify_sync(script, { compress: { passes: 2 } }).code as string,
-  (script) => ts.transpile(script, { target: ts.ScriptTarget.ES2015 }),
+  (script) => ts.transpile(script, { target: ts.ScriptTarget.ES2015 }, "made.js"),
 ];
 
 type Mapper = (...args: unknown[]) => [number, number, boolean, number];

@@ -25,6 +25,7 @@ onEachDevice(({ device, upload, sample }) => {
           ["(v) => v / 2", "int32", "float64"],
           ["(v) => v << 30", "uint8", "int32"],
           ["(v) => -v >>> 0", "int32", "uint32"],
+          ["(v) => ((v > 2 || v - 1) && v) === 0", "int32", "bool"],
           ["(v) => v > 2", "float32", "bool"],
           ["(v) => (v > 2) + (v > 1)", "float32", "int64"],
           ["(v) => Math.floor(v)", "int16", "int16"],

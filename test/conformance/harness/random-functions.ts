@@ -93,12 +93,13 @@ class Writer {
       () => `(- ${float()})`,
       () => `Math.${pick(EXACT_MATH)}(${float()})`,
       () => `Math.${pick(["min", "max"])}(${float()}, ${operand()}, ${operand()})`,
-      () => `(${this.test(names, depth - 1)} ? ${float()} : ${operand()})`,
+      // A choice that is known while compiling could give the integer, which has no −0. So both choices depend on m.
+      () => `(${this.test(names, depth - 1)} !== !(m & 4) ? ${float()} : ${operand()})`,
       () => `(${float()} ${pick(["||", "&&"])} ${operand()})`,
       () => `${pick(names.helpers)}(${float()}, ${integer()})`,
       () => `(${pick(names.floats)} ${pick(["=", "+=", "*=", "||=", "&&="])} ${float()})`,
       () => (names.lists.length > 0 ? `${pick(names.lists)}[${integer()} & 3]` : arithmetic()),
-      () => `[${float()}, ${operand()}][${integer()} & 1]`,
+      () => `[${float()}, ${operand()}][(${integer()} ^ m) & 1]`,
     );
   }
 
@@ -139,7 +140,8 @@ class Writer {
       () => `((${bigint()} ${pick(["+", "-", "*", "&", "|", "^"])} ${bigint()}) & ((1n << 40n) - 1n))`,
       () => `(${bigint()} ${pick(["/", "%"])} (${bigint()} | 1n))`,
       () => `((${bigint()} << 20n) ${pick([">> (20n +", "<< (-20n -"])} (${bigint()} & 31n)))`,
-      () => `(${pick(["-", "~"])} ${bigint()})`,
+      // Terser writes a negated negative bigint as `--6n`, which does not parse.
+      () => `(${pick(["0n -", "~"])} ${bigint()})`,
     );
   }
 

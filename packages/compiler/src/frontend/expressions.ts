@@ -3,7 +3,7 @@ import type { Term } from "../ir/builder.ts";
 import type { Context } from "./context.ts";
 import { globalNamed } from "./globals.ts";
 import { aggregateAt, findMember, listed, memberOf, nameOf } from "./members.ts";
-import { type Numeric, truth } from "./numbers.ts";
+import { booleansOf, type Numeric, truth, withBooleans } from "./numbers.ts";
 import { binary, OPERATORS, unary } from "./operators.ts";
 import { Slot } from "./slots.ts";
 import { captured, isCoverageCounter, isHarmless, unsupported } from "./syntax.ts";
@@ -329,8 +329,13 @@ export class Expressions {
 
   private logical(operator: string, left: Value, node: Syntax.Node, right: () => Value, isEager: boolean): Value {
     if (operator === "??") return this.isUndefined(left, node) ? right() : left;
-    const sides = [right, () => left];
-    return this.choose(this.truthOf(left), node, operator === "&&" ? sides : sides.reverse(), isEager);
+    let other = UNDEFINED;
+    const sides = [() => (other = right()), () => left];
+    const result = this.choose(this.truthOf(left), node, operator === "&&" ? sides : sides.reverse(), isEager);
+    if (result.kind !== "number" || left.kind !== "number" || other.kind !== "number") return result;
+    // Minifiers write `p ? x : q && x` as `(p || q) && x`, which is never a boolean.
+    const kept = booleansOf(left.type).filter((each) => each === (operator === "||"));
+    return { ...result, type: withBooleans(result.type, [...kept, ...booleansOf(other.type)]) };
   }
 
   /** `condition ? first() : second()`. Harmless sides are both computed, which needs no branch. */

@@ -22,8 +22,8 @@ export interface NumberType {
   /** An integer from a 64-bit element or a bigint, whose bit operations are 64 bits wide. */
   readonly wide?: "element" | "bigint";
   readonly range?: Range;
-  /** On some path it is a boolean, held as 0 or 1, or undefined, held as NaN. Only arithmetic cannot tell. */
-  readonly mayBeBoolean?: boolean;
+  /** On some path it is one of these booleans, held as 0 or 1, or undefined, held as NaN. Only arithmetic cannot tell. */
+  readonly mayBeBoolean?: readonly boolean[];
   readonly mayBeUndefined?: boolean;
 }
 
@@ -71,11 +71,19 @@ export function commonType(a: NumberType, b: NumberType): NumberType {
   return { dtype: a.dtype === "uint64" || b.dtype === "uint64" ? "uint64" : "int64", wide };
 }
 
+export const booleansOf = ({ dtype, mayBeBoolean }: NumberType): readonly boolean[] =>
+  dtype === "bool" ? [false, true] : (mayBeBoolean ?? []);
+
+/** The type, knowing that it is no boolean but these. */
+export function withBooleans(type: NumberType, booleans: readonly boolean[]): NumberType {
+  const isMixed = type.dtype !== "bool" && booleans.length > 0;
+  return { ...type, mayBeBoolean: isMixed ? [...new Set(booleans)].sort() : undefined };
+}
+
 /** The type of what may be either number. */
 export function joinTypes(a: NumberType, b: NumberType): NumberType {
   return {
-    ...holdingBoth(a, b),
-    mayBeBoolean: a.mayBeBoolean || b.mayBeBoolean || (a.dtype === "bool") !== (b.dtype === "bool") || undefined,
+    ...withBooleans(holdingBoth(a, b), [...booleansOf(a), ...booleansOf(b)]),
     mayBeUndefined: a.mayBeUndefined || b.mayBeUndefined,
   };
 }
