@@ -92,12 +92,11 @@ function hoistVariables(
   }
   for (const declaration of own) {
     if (declaration.type !== "VariableDeclaration" || declaration.kind !== "var") continue;
-    const block = blockOf.get(declaration);
+    const block = blockOf.get(declaration) ?? declaration;
     for (const { id, init } of declaration.declarations) {
       for (const name of namesIn(id)) {
         const isConfined =
-          block === body ||
-          (block && usesOf(name, body).every(({ start, end }) => start >= id.start && end <= block.end));
+          block === body || usesOf(name, body).every(({ start, end }) => start >= id.start && end <= block.end);
         if (!init || !isConfined || seen.has(name) || scope.own(name) || assignedIn(body).has(name)) hoisted.add(name);
         seen.add(name);
       }

@@ -173,11 +173,13 @@ export class Statements {
     const fallback = node.cases.findIndex(({ test }) => !test);
     const unmatched = fallback < 0 ? node.cases.length : fallback;
     const match = builder.variable(builder.constant("int32", unmatched));
+    const neverMatch = new Set<number>();
     for (const [at, { test }] of node.cases.entries()) {
       if (!test) continue;
       const isOpen = match.get().eq(unmatched);
       const compare = (): void => {
         const isEqual = expressions.binary("===", subject, expressions.value(test, scope), test) as Numeric;
+        if (isEqual.literal === false) neverMatch.add(at);
         match.set(isOpen.and(numbers.truthOf(isEqual)).select(at, match.get()));
       };
       if (isHarmless(test)) compare();
@@ -191,8 +193,15 @@ export class Statements {
         context.refuse(node, `"${name}" is used outside the case that declares it. Declare it before the switch.`);
       shared.bind(name, { get: refuse, set: refuse });
     }
+    let fallsThrough = false;
     const steps = node.cases.map(({ consequent }, at) => (): Flow => {
-      const run = (): Flow => this.block(consequent, new Scope(shared), node);
+      // A minifier may have taken the declarations out of a case that cannot run.
+      if (neverMatch.has(at) && !fallsThrough) return GOES_ON;
+      const run = (): Flow => {
+        const flow = this.block(consequent, new Scope(shared), node);
+        fallsThrough = flow.goesOn;
+        return flow;
+      };
       // With a default, whatever gets as far as the last case runs it.
       return fallback >= 0 && at === node.cases.length - 1
         ? run()
