@@ -151,11 +151,14 @@ onEachDevice(({ device, upload, sample }) => {
     test("a new number, or the same arrow function made again, compiles nothing", () => {
       const input = x();
       const run = (slope: number) => input.map((v, k) => v * k + 17, slope).eval();
-      expect(costOf(() => run(0.5)).kernelsCompiled).toBe(1);
-      expect(
-        costOf(() => expect([1.5, -2.25].map((slope) => run(slope).toTypedArray()[4])).toEqual([23, 8]))
-          .kernelsCompiled,
-      ).toBe(0);
+      const kernelsFor = (work: () => unknown) => {
+        const { kernelsCompiled, diskCacheHits } = costOf(work);
+        return kernelsCompiled + diskCacheHits;
+      };
+      expect(kernelsFor(() => run(0.5))).toBe(1);
+      expect(kernelsFor(() => expect([1.5, -2.25].map((slope) => run(slope).toTypedArray()[4])).toEqual([23, 8]))).toBe(
+        0,
+      );
     });
 
     test("one kernel computes all of a tuple or a record", () => {
@@ -220,7 +223,7 @@ onEachDevice(({ device, upload, sample }) => {
     });
 
     test.each([
-      ["Math.sin", "Wrap it in an arrow function"],
+      ["((v) => v).bind(null)", "arrow function"],
       ["(v) => Math.random() * v", "Pass random numbers in"],
       ["function f(v) { return v < 1 ? 0 : f(v - 1); }", "write a loop"],
       ["(v) => { try { return v; } catch { return 0; } }", "Test for the condition"],

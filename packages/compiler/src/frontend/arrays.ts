@@ -160,7 +160,7 @@ export function memberOfArray(context: Context, array: ArrayValue, name: string)
       return builtin((args, node) => {
         if (args.length !== 1) context.refuse(node, "Here fill() takes one value, and no range.");
         fill(context, array, context.number(args[0], node));
-        return array;
+        return { ...array, element: { ...array.element, mayBeUndefined: undefined } };
       });
   }
   return undefined;

@@ -3,7 +3,7 @@ import type { Builder, Cell, Term } from "../ir/builder.ts";
 import type { Memory } from "../ir/nodes.ts";
 import type { ElementType } from "../ir/types.ts";
 import type { Facts } from "./facts.ts";
-import { Numbers, type Numeric } from "./numbers.ts";
+import { computed, Numbers, type Numeric } from "./numbers.ts";
 import { type FunctionSource, SourceError } from "./source.ts";
 import type { Unassigned } from "./unassigned.ts";
 import { describe, type Value } from "./values.ts";
@@ -66,6 +66,10 @@ export class Context {
   }
 
   number(value: Value, node: Node): Numeric {
+    if (value.kind === "array" && value.shape.length === 0) {
+      value.onRead?.();
+      return computed(this.builder.load(value.memory, value.offsetOf([])), value.element);
+    }
     return value.kind === "number"
       ? value
       : this.refuse(node, `A number is needed here, but this is ${describe(value)}.`);

@@ -144,7 +144,22 @@ function arrayConstructor(context: Context, dtype?: ElementType): Value {
       context.refuse(node, "This device has no float64. Use a Float32Array.");
     if (dtype && first.kind === "tuple") return localArrayOf(context, node, itemsOf(first), dtype);
     if (!dtype && others.length > 0) return localArrayOf(context, node, [first, ...others]);
-    return localArray(context, node, context.count(first, node, MAX_LOCAL_LENGTH), dtype);
+    const array = localArray(context, node, context.count(first, node, MAX_LOCAL_LENGTH), dtype);
+    // Its holes are zeros here, so asking whether an element is undefined would get the wrong answer.
+    return dtype ? array : { ...array, element: { ...array.element, mayBeUndefined: true } };
+  });
+}
+
+const toBigint = (numbers: Numbers, x: Numeric, dtype: "int64" | "uint64"): Numeric =>
+  computed(numbers.as(dtype, x), { dtype, wide: "bigint" });
+
+function bigintWrapper(context: Context, isSigned: boolean): Value {
+  return builtin(([bits = UNDEFINED, value = UNDEFINED], node) => {
+    const spare = 64 - Number(context.number(bits, node).literal);
+    if (!(Number.isInteger(spare) && spare >= 0 && spare < 64))
+      context.refuse(node, "The count of bits must be a constant from 1 to 64.");
+    const { term, type } = toBigint(context.numbers, context.number(value, node), isSigned ? "int64" : "uint64");
+    return computed((term as Term).shl(spare).shr(spare), type);
   });
 }
 
@@ -171,11 +186,16 @@ export function globalNamed(context: Context, name: string): Value | undefined {
           : unary(numbers, "+", x);
       return namespace(context, Number, NUMBER, numeric(context, Number, plain));
     }
-    case "BigInt":
-      return numeric(context, undefined, (_, x) => {
-        const dtype = x.type.dtype === "uint64" ? "uint64" : "int64";
-        return computed(numbers.as(dtype, x), { dtype, wide: "bigint" });
-      });
+    case "BigInt": {
+      const convert = numeric(context, undefined, (_, x) =>
+        toBigint(numbers, x, x.type.dtype === "uint64" ? "uint64" : "int64"),
+      );
+      return {
+        ...convert,
+        member: (name) =>
+          name === "asIntN" || name === "asUintN" ? bigintWrapper(context, name === "asIntN") : undefined,
+      };
+    }
     case "Array":
       return arrayConstructor(context);
   }

@@ -2,7 +2,7 @@ import type { Node } from "acorn";
 import { elementOf, localArrayOf, memberOfArray } from "./arrays.ts";
 import type { Context } from "./context.ts";
 import type { Numeric } from "./numbers.ts";
-import { slotWith } from "./slots.ts";
+import { Slot, slotWith } from "./slots.ts";
 import { type Aggregate, describe, fixed, itemsOf, type Place, recordOf, type Value } from "./values.ts";
 
 /** The value of a record or tuple literal. It is free unless the function changes it, or indexes it with a variable. */
@@ -46,14 +46,24 @@ function fieldOf(context: Context, object: Aggregate, name: string, node: Node):
   return { get: () => field.get(), set };
 }
 
+/** A copy of one of several records or rows, such as those of a small table. */
+function chooseAmong(context: Context, items: readonly Value[], index: Numeric, node: Node): Value {
+  const { builder, numbers } = context;
+  const positions = localArrayOf(
+    context,
+    node,
+    items.map((_, at) => numbers.literal(at)),
+    "int32",
+  );
+  const position = numbers.as("int32", context.number(elementOf(context, positions, [index], node).get(), node));
+  const chosen = new Slot(context, context.keyOf(node, " item"), node);
+  for (const [at, item] of items.entries()) builder.if(position.eq(at), () => chosen.set(item));
+  return chosen.get();
+}
+
 function itemAt(context: Context, tuple: Aggregate, index: Numeric, node: Node): Place {
   const items = itemsOf(tuple);
-  if (items.some((item) => item.kind !== "number")) {
-    context.refuse(
-      node,
-      "Only a list of numbers can take an index that varies. Flatten it, or loop over it with for…of.",
-    );
-  }
+  if (items.some((item) => item.kind !== "number")) return fixed(chooseAmong(context, items, index, node));
   need(context, tuple, "memory");
   const element = elementOf(context, localArrayOf(context, node, items), [index], node);
   return tuple.site ? element : { get: element.get, set: () => context.refuse(node, UNCHANGEABLE) };
@@ -62,6 +72,7 @@ function itemAt(context: Context, tuple: Aggregate, index: Numeric, node: Node):
 /** A property or an element, or nothing if there is none of that name. */
 export function findMember(context: Context, object: Value, key: Value, node: Node): Place | undefined {
   if (key.kind === "number" && object.kind === "array") return elementOf(context, object, [key], node);
+  if (object.kind === "array" && key.kind !== "text") context.number(key, node);
   if (key.kind === "number" && key.term && object.kind === "tuple") return itemAt(context, object, key, node);
   const name = nameOf(context, key, node);
   if (object.kind === "record" || object.kind === "tuple") return fieldOf(context, object, name, node);
@@ -83,6 +94,7 @@ export function memberOf(context: Context, object: Value, key: Value, node: Node
     tuple: "Lists have a fixed length and no methods here: write a loop.",
     array: "Arrays have length, shape, get(), set() and fill(): write a loop for the rest.",
     number: "In map and broadcast, an array argument arrives one element at a time. Use kernel() to index it.",
+    undefined: "Was an argument left out?",
     builtin: name === "random" ? "Pass random numbers in as an array." : "",
   };
   return context.refuse(

@@ -73,7 +73,9 @@ export const power: Operator["lower"] = (numbers, base, exponent) => {
   const known = Number(exponent.literal);
   if (known === 2) return OPERATORS["*"].lower(numbers, base, base);
   const common = commonType(base.type, exponent.type);
-  if (!isFloat(common.dtype) && (known >= 0 || common.wide === "bigint")) {
+  // Powers outgrow 64 bits so soon that they stay integers only where they fit, or where the user chose 64 bits.
+  const fits = base.type.wide !== undefined || Math.max(...rangeOf(base.type).map(Math.abs)) ** known < 2 ** 63;
+  if (!isFloat(common.dtype) && ((known >= 0 && fits) || common.wide === "bigint")) {
     return computed(integers.pow(numbers.as(common.dtype, base), numbers.as(common.dtype, exponent)), common);
   }
   const type = numbers.floatFor(base, exponent);
@@ -105,7 +107,9 @@ function bitwise(
   const shifts = operation === "shl" || operation === "shr";
   const lower: Operator["lower"] = (numbers, a, b) => {
     const common = commonType(a.type, b.type);
-    const isWide = common.wide !== undefined && (!shifts || a.type.wide !== undefined);
+    // In 64 bits `x | 0` and `x >>> 0` would do nothing, so they can only mean what they do in JavaScript.
+    const truncates = b.literal === 0 && (operation === "or" || isUnsigned);
+    const isWide = common.wide !== undefined && !truncates && (!shifts || a.type.wide !== undefined);
     const type: NumberType = isWide ? common : { dtype: isUnsigned ? "uint32" : "int32" };
     const storage = isWide && isUnsigned ? "uint64" : type.dtype;
     const [left, right] = [a, b].map((x) => numbers.as(storage, x));

@@ -101,7 +101,7 @@ export class FunctionSource {
       throw new SourceError(`The function has ${text.length} characters, past the limit of ${MAX_LENGTH}.`);
     if (/\{\s*\[native code]\s*}$/.test(text)) {
       throw new SourceError(
-        "A built-in or bound function has no source to compile. Wrap it in an arrow function: (x) => Math.sin(x).",
+        "A built-in or bound function has no source to compile. Write out what it does in an arrow function.",
       );
     }
     // The text of a method is no expression by itself.
@@ -152,7 +152,13 @@ const byText = new Map<string, FunctionSource>();
 
 /** An arrow function in a loop is a new object each time, but the same text, so it is parsed once. */
 export function sourceOf(code: string | ((...args: never[]) => unknown)): FunctionSource {
-  const text = typeof code === "string" ? code : Function.prototype.toString.call(code);
+  const isOfMath = typeof code === "function" && Reflect.get(Math, code.name) === code;
+  const text =
+    typeof code === "string"
+      ? code
+      : isOfMath
+        ? `(...args) => Math.${code.name}(...args)`
+        : Function.prototype.toString.call(code);
   let source = byText.get(text);
   if (!source) {
     if (byText.size >= MOST_REMEMBERED) byText.clear();
