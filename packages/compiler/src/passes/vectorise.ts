@@ -12,6 +12,7 @@ import type {
 } from "../ir/nodes.ts";
 import { type Primitive, signatureOf } from "../ir/primitives.ts";
 import { bitsOf, isInteger, type Literal, literalOf, type ScalarType } from "../ir/types.ts";
+import { confinedVariables } from "./confinement.ts";
 import { type Divergence, findDivergence } from "./divergence.ts";
 
 /** How a one-lane register differs between lanes. Without a stride, an affine one goes up by one. */
@@ -42,6 +43,9 @@ class Vectoriser {
   private readonly hasWideIndex: boolean;
   private divergence: Divergence | undefined;
   private lane: Register | undefined;
+  private confined = new Map<number, Statement>();
+  /** The loop of each mask that no branch has narrowed. */
+  private readonly loopOfMask = new Map<Register | undefined, Statement>();
   private output: Block = [];
   private width = 1;
   /** The active lanes, or all of them. Code runs only while one at least is active, so uniform code needs no mask. */
@@ -207,6 +211,7 @@ class Vectoriser {
     this.forms.set(lane.id, width > 1 ? { kind: "affine", base: zero } : uniform(zero));
     this.width = width;
     this.lane = lane;
+    this.confined = confinedVariables(body);
     this.divergence = width > 1 ? findDivergence(body, [lane]) : undefined;
     this.rewrite(body);
     this.width = 1;
@@ -226,7 +231,10 @@ class Vectoriser {
     if (!declared) throw new Error("Invalid IR: lanes write a variable that is declared outside them.");
     const { wide } = declared;
     const next = this.vector(value);
-    const merged = declared.mask === this.mask ? next : this.whereActive(next, this.read(wide));
+    // A lane that has left a loop never again reads what only that loop reads, and a blend would lengthen every round.
+    const isConfined =
+      this.confined.has(variable.id) && this.confined.get(variable.id) === this.loopOfMask.get(this.mask);
+    const merged = declared.mask === this.mask || isConfined ? next : this.whereActive(next, this.read(wide));
     this.output.push({ kind, variable: wide, value: merged });
   }
 
@@ -286,6 +294,7 @@ class Vectoriser {
     });
     const rewriteForActive = (block: Block): Register => {
       this.mask = this.read(active);
+      this.loopOfMask.set(this.mask, statement);
       this.rewrite(block);
       return this.mask;
     };
