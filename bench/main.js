@@ -3,6 +3,7 @@ import { availableParallelism, cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { Option, program } from "commander";
 import { compare } from "./compare.js";
+import { countCompilations } from "./compilations.js";
 import { writeInput } from "./inputs.js";
 import { printReport } from "./print.js";
 import { bareNodeTime, runSide } from "./run-side.js";
@@ -69,6 +70,7 @@ const report = {
   size,
   sides: Object.fromEntries(Object.entries(outcomes).map(([name, { rows, ...about }]) => [name, about])),
   bareNodeMilliseconds: outcomes.lanewise.rows.start && (await bareNodeTime(options.seconds)),
+  compilations: outcomes.lanewise.rows.map?.milliseconds && countCompilations(options.device, join(folder, "cache")),
   ...compare(workloads, peers, outcomes),
 };
 printReport(report);

@@ -37,12 +37,18 @@ function printRatios({ rivals, rows, means }) {
   ]);
 }
 
-function printNotes({ rows, bareNodeMilliseconds }) {
+function printNotes({ rows, bareNodeMilliseconds, compilations }) {
   const names = (isWanted) => rows.flatMap((row) => (isWanted(row) ? row.name : [])).join(", ");
   const [apart, unchecked] = [names((row) => row.apart), names((row) => !row.checkedAgainst)];
   console.log();
   if (apart) console.log(`Not in the means: ${apart}.`);
   if (bareNodeMilliseconds) console.log(`Bare Node starts in ${figure(bareNodeMilliseconds)} ms.`);
+  if (compilations) {
+    const { calls, first, second } = compilations;
+    console.log(
+      `Kernels compiled for ${calls} maps of an inline function: ${first}, and ${second} in a second process.`,
+    );
+  }
   console.log(unchecked ? `No peer's result to check against: ${unchecked}.` : "Every row was checked against a peer.");
   for (const { name, sides } of rows) {
     for (const [side, { error }] of Object.entries(sides)) if (error) console.log(`${side} failed ${name}: ${error}`);
