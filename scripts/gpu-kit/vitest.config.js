@@ -5,5 +5,5 @@ export default mergeConfig(config, {
   // Nothing listens, but Vite would look up "localhost", which a bare machine may not know.
   server: { host: "127.0.0.1" },
   // These need a registry, compilers or the stand-in's tools.
-  test: { exclude: [...defaultExclude, "test/package/**", "test/stand-ins/**"] },
+  test: { exclude: [...defaultExclude, "test/package/**", "test/stand-ins/**", "test/toolchains.test.ts"] },
 });
