@@ -7,6 +7,7 @@ export * from "./ir/types.ts";
 export { verify } from "./ir/verify.ts";
 export * as math from "./math/index.ts";
 export * as integers from "./math/integer.ts";
+export { COMMON_POWERS } from "./math/power.ts";
 export { lower } from "./passes/lower.ts";
 export { measure } from "./passes/measure.ts";
 export { divergenceInGroups, splitGroups, type Triple } from "./passes/split-groups.ts";

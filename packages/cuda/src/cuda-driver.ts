@@ -111,7 +111,7 @@ export class CudaDriver implements Driver<number, Code> {
 
   load(kernel: Kernel): Code {
     const { api } = this;
-    const ptx = cachedCode(this.compiler, this.compiler.source(kernel)).toString();
+    const ptx = new TextDecoder().decode(cachedCode(this.compiler, this.compiler.source(kernel)));
     const log = new Uint8Array(LOG_BYTES);
     const options = Int32Array.of(CU.CU_JIT_ERROR_LOG_BUFFER, CU.CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES);
     const values = BigUint64Array.of(pointerTo(log), BigInt(LOG_BYTES - 1));

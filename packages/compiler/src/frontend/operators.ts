@@ -2,6 +2,7 @@ import type { Term } from "../ir/builder.ts";
 import { isFloat, isSigned, type Literal } from "../ir/types.ts";
 import * as math from "../math/index.ts";
 import * as integers from "../math/integer.ts";
+import { COMMON_POWERS } from "../math/power.ts";
 import {
   asNumber,
   commonType,
@@ -82,7 +83,7 @@ export const power: Operator["lower"] = (numbers, base, exponent) => {
   const [x, y] = [base, exponent].map((each) => numbers.as(type.dtype, each));
   // Where C gives 1, JavaScript gives NaN.
   const general = (): Term => x.abs().eq(1).and(math.isFinite(y).not()).select(Number.NaN, math.pow(x, y));
-  return computed(math.COMMON_POWERS.get(known)?.(x) ?? general(), type);
+  return computed(COMMON_POWERS.get(known)?.(x) ?? general(), type);
 };
 
 function comparison(compare: (a: Term, b: Term) => Term, fold: Operator["fold"]): Operator {

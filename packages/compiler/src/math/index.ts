@@ -9,5 +9,5 @@ export { acosh, asinh, atanh, cosh, sinh, tanh } from "./hyperbolic.ts";
 export { acos, asin, atan, atan2 } from "./inverse-trigonometric.ts";
 export { log, log1p, log2, log10, logAddExp } from "./logarithm.ts";
 export { nextAfter } from "./next-after.ts";
-export { COMMON_POWERS, hypot, pow } from "./power.ts";
+export { hypot, pow } from "./power.ts";
 export { cos, sin, tan } from "./trigonometric.ts";

@@ -9,7 +9,7 @@ export interface Compiler {
   /** The LLVM assembly of a lowered kernel. It is quick, where compiling is slow. */
   source(kernel: Kernel): string;
   /** The bytes that a driver loads. */
-  compile(source: string): Buffer;
+  compile(source: string): Uint8Array;
   /** The same code as text. */
   assembly(source: string): string;
 }

@@ -22,7 +22,7 @@ const keyOf = (identity: string, source: string): string =>
   digest(`lanewise ${manifest.version}\n${identity}\n`, source).toString("hex");
 
 /** The code for a source: from the disk if it is there, and otherwise compiled and left there. */
-export function cachedCode(compiler: Compiler, source: string): Buffer {
+export function cachedCode(compiler: Compiler, source: string): Uint8Array {
   const cache = diskCache();
   for (const identity of [compiler.identity, ...compiler.substitutes]) {
     const found = cache?.read(keyOf(identity, source));

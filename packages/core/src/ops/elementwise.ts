@@ -1,4 +1,4 @@
-import { integers, isFloat, isInteger, isSigned, math, type Term } from "@lanewise/compiler";
+import { COMMON_POWERS, integers, isFloat, isInteger, isSigned, math, type Term } from "@lanewise/compiler";
 import { HostList } from "../io/from-host.ts";
 import { addTerms, extremeOf, multiplyTerms } from "../kernels/reducers.ts";
 import { binary, unary } from "./define.ts";
@@ -40,8 +40,8 @@ export const remainder = binary("remainder", {
 });
 /** The square. */
 export const square = unary("square", { rule: "arithmetic", lower: (x) => x.mul(x) });
-const COMMON_POWERS = new Map(
-  [...math.COMMON_POWERS].map(([exponent, lower]) => [exponent, unary("pow", { rule: "arithmetic", lower, cost: 2 })]),
+const QUICK_POWERS = new Map(
+  [...COMMON_POWERS].map(([exponent, lower]) => [exponent, unary("pow", { rule: "arithmetic", lower, cost: 2 })]),
 );
 /** The first operand to the power of the second. An integer to a negative power truncates, or is refused if that is plain. */
 export const pow = binary("pow", {
@@ -54,7 +54,7 @@ export const pow = binary("pow", {
     if (isInteger(dtype) && known.some((value) => value < 0)) {
       throw new RangeError(`pow: ${dtype} cannot hold a negative power. Convert the base with astype() first.`);
     }
-    return exponent instanceof Scalar ? COMMON_POWERS.get(known[0]) : undefined;
+    return exponent instanceof Scalar ? QUICK_POWERS.get(known[0]) : undefined;
   },
 });
 /** The value with the other sign. */
