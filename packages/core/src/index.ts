@@ -19,6 +19,7 @@ export type { MemoryStep, Program } from "./kernels/program.ts";
 export { addTerms, identityOf, type State } from "./kernels/reducers.ts";
 export { KernelTemplate, type Source } from "./kernels/template.ts";
 export { sizeOf } from "./layout/shape.ts";
+export { columnMajorCall } from "./linalg/column-major.ts";
 export { gpuSchedules } from "./schedules/gpu/index.ts";
 export { locateTile, multiplyAdd, type ProductVariant, tileCount } from "./schedules/product.ts";
 export { batchFor, type ReductionContext, ReductionSource, type ReductionVariant } from "./schedules/reduction.ts";

@@ -1,4 +1,12 @@
-import { type Blas, type BlasMatrix, bytesOf, DeviceError, type Gemm, OutOfMemoryError } from "@lanewise/core";
+import {
+  type Blas,
+  type BlasMatrix,
+  bytesOf,
+  columnMajorCall,
+  DeviceError,
+  type Gemm,
+  OutOfMemoryError,
+} from "@lanewise/core";
 import type { Bindings, SharedLibrary } from "@lanewise/native";
 import { CUBLAS_PROTOTYPES } from "./cublas-library.ts";
 import type { Handle } from "./driver-api.ts";
@@ -12,10 +20,9 @@ const SCALARS = {
   float64: { letter: "D", one: Float64Array.of(1), zero: Float64Array.of(0) },
 } as const;
 
-/**
- * Products on one stream. cuBLAS is column-major, so it sees each of our matrices as its transpose, and computes
- * Cᵀ = Bᵀ·Aᵀ. Its default math mode keeps float32 at full precision.
- */
+const operationOf = (x: BlasMatrix<number>): number => (x.transposed ? OP_T : OP_N);
+
+/** Products on one stream. The default math mode of cuBLAS keeps float32 at full precision. */
 export class Cublas implements Blas<number> {
   private readonly api: Bindings<typeof CUBLAS_PROTOTYPES>;
   private readonly handle: Handle;
@@ -31,33 +38,23 @@ export class Cublas implements Blas<number> {
   }
 
   gemm(product: Gemm<number>): void {
-    const { dtype, m, n, k, batches, a, b, c } = product;
-    const { letter, one, zero } = SCALARS[dtype];
-    const place = (x: BlasMatrix<number>): number[] => [x.memory + x.offset * bytesOf(dtype), x.leading];
-    const head = [this.handle, b.transposed ? OP_T : OP_N, a.transposed ? OP_T : OP_N, n, m, k, one];
-    if (batches > 1) {
-      const [left, right, result] = [b, a, c].map((x) => [...place(x), x.batchStride]);
-      this.call(`cublas${letter}gemmStridedBatched`, ...head, ...left, ...right, zero, ...result, batches);
-    } else if (m > 1 && n > 1) {
-      this.call(`cublas${letter}gemm_v2`, ...head, ...place(b), ...place(a), zero, ...place(c));
+    const { letter, one, zero } = SCALARS[product.dtype];
+    const address = (x: BlasMatrix<number>): number => x.memory + x.offset * bytesOf(product.dtype);
+    const place = (x: BlasMatrix<number>): number[] => [address(x), x.leading];
+    const call = columnMajorCall(product);
+    if (call.routine === "gemv") {
+      const { m, n, a, x, step, y } = call;
+      const operands = [...place(a), address(x), step];
+      this.call(`cublas${letter}gemv_v2`, this.handle, operationOf(a), m, n, one, ...operands, zero, address(y), 1);
+      return;
+    }
+    const { m, n, k, batches, a, b, c } = call;
+    const head = [this.handle, operationOf(a), operationOf(b), m, n, k, one];
+    if (call.routine === "gemm") {
+      this.call(`cublas${letter}gemm_v2`, ...head, ...place(a), ...place(b), zero, ...place(c));
     } else {
-      // y = M·x, where M is A, or else Bᵀ. cuBLAS sees M itself if M's columns are contiguous.
-      const [matrix, vector, length] = n === 1 ? [a, b, m] : [b, a, n];
-      const isColumnMajor = matrix.transposed === (n === 1);
-      const step = vector.transposed === (n === 1) ? 1 : vector.leading;
-      const size = isColumnMajor ? [OP_N, length, k] : [OP_T, k, length];
-      this.call(
-        `cublas${letter}gemv_v2`,
-        this.handle,
-        ...size,
-        one,
-        ...place(matrix),
-        place(vector)[0],
-        step,
-        zero,
-        place(c)[0],
-        1,
-      );
+      const [left, right, result] = [a, b, c].map((x) => [...place(x), x.batchStride]);
+      this.call(`cublas${letter}gemmStridedBatched`, ...head, ...left, ...right, zero, ...result, batches);
     }
   }
 

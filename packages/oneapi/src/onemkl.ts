@@ -1,0 +1,68 @@
+import {
+  type Blas,
+  type BlasMatrix,
+  bytesOf,
+  columnMajorCall,
+  DeviceError,
+  type Gemm,
+  OutOfMemoryError,
+} from "@lanewise/core";
+import type { Bindings, SharedLibrary } from "@lanewise/native";
+import { SHIM_PROTOTYPES } from "./onemkl-library.ts";
+
+export { findOneMkl, reportOneMkl } from "./onemkl-library.ts";
+
+/** Level Zero handles, which stay ours and must outlive `OneMkl.release`. */
+export interface NativeQueue {
+  readonly driver: bigint;
+  readonly device: bigint;
+  readonly context: bigint;
+  /** Our immediate command list. */
+  readonly list: bigint;
+  /** Waits for `list`. */
+  synchronize(): void;
+}
+
+/**
+ * Products by oneMKL, through the shim. SYCL does not know of the work on our list, and may hold its own back or run
+ * it elsewhere. So the host orders the two: we wait for our list before a product, and the shim for the product.
+ */
+export class OneMkl implements Blas<bigint> {
+  private readonly api: Bindings<typeof SHIM_PROTOTYPES>;
+  private readonly queue: NativeQueue;
+  private readonly session: unknown;
+
+  constructor(library: SharedLibrary, queue: NativeQueue) {
+    this.api = library.bind(SHIM_PROTOTYPES);
+    this.queue = queue;
+    const session = [null];
+    const failure = this.api.lanewise_onemkl_open(queue.driver, queue.device, queue.context, queue.list, session);
+    if (failure !== null) throw new DeviceError(`oneMKL cannot start: ${failure}`);
+    [this.session] = session;
+  }
+
+  gemm(product: Gemm<bigint>): void {
+    this.queue.synchronize();
+    const failure = this.run(product);
+    if (failure === null) return;
+    const Failure = this.api.lanewise_onemkl_out_of_memory() ? OutOfMemoryError : DeviceError;
+    throw new Failure(`A product failed in oneMKL: ${failure}. LANEWISE_ONEMKL=none does without oneMKL.`);
+  }
+
+  release(): void {
+    this.api.lanewise_onemkl_close(this.session);
+  }
+
+  private run(product: Gemm<bigint>): string | null {
+    const address = (x: BlasMatrix<bigint>): bigint => x.memory + BigInt(x.offset * bytesOf(product.dtype));
+    const call = columnMajorCall(product);
+    const head = [this.session, product.dtype === "float64", call.a.transposed];
+    if (call.routine === "gemv") {
+      const { m, n, a, x, step, y } = call;
+      return this.api.lanewise_onemkl_gemv(...head, m, n, address(a), a.leading, address(x), step, address(y));
+    }
+    const { m, n, k, batches, a, b, c } = call;
+    const matrices = [a, b, c].flatMap((x) => [address(x), x.leading, x.batchStride]);
+    return this.api.lanewise_onemkl_gemm(...head, b.transposed, m, n, k, batches, ...matrices);
+  }
+}
