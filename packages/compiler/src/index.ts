@@ -17,3 +17,5 @@ export { CpuCompiler, type HostCode, HostCompiler } from "./targets/llvm/host.ts
 export { findLlvm, LLVM_ADVICE, type Llvm } from "./targets/llvm/library.ts";
 export { hostProcessor, levels } from "./targets/llvm/processors.ts";
 export { OLDEST_CAPABILITY, PtxCompiler } from "./targets/llvm/ptx.ts";
+export { passedType } from "./targets/scalar/emit.ts";
+export { SpirvCompiler } from "./targets/spirv/compiler.ts";

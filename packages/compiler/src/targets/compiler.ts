@@ -6,7 +6,7 @@ export interface Compiler {
   readonly identity: string;
   /** The identities of other compilers whose code this processor can also run. */
   readonly substitutes: readonly string[];
-  /** The LLVM assembly of a lowered kernel. It is quick, where compiling is slow. */
+  /** A lowered kernel as text, such as LLVM assembly. It is quick, where compiling is slow. */
   source(kernel: Kernel): string;
   /** The bytes that a driver loads. */
   compile(source: string): Uint8Array;
