@@ -121,6 +121,18 @@ importers:
         specifier: ^8.9.2
         version: 8.9.2
 
+  packages/oneapi:
+    dependencies:
+      '@lanewise/compiler':
+        specifier: workspace:*
+        version: link:../compiler
+      '@lanewise/core':
+        specifier: workspace:*
+        version: link:../core
+      '@lanewise/native':
+        specifier: workspace:*
+        version: link:../native
+
 packages:
 
   '@babel/code-frame@7.29.20':

@@ -3,6 +3,7 @@ import { defaultDevice, devicesOfKind, diskCache } from "@lanewise/core";
 import { reportCblas, threadCount } from "@lanewise/cpu";
 import { reportCublas } from "@lanewise/cuda";
 import type { LibraryReport } from "@lanewise/native";
+import { reportOneMkl } from "@lanewise/oneapi";
 import { array, devices } from "./index.ts";
 
 export interface Diagnosis {
@@ -13,12 +14,16 @@ export interface Diagnosis {
   readonly llvm: LibraryReport | null;
   readonly blas: LibraryReport | null;
   readonly cublas: LibraryReport | null;
+  readonly onemkl: LibraryReport | null;
   /** The disk cache, unless it is turned off. One that cannot be written costs only time. */
   readonly cache: { readonly path: string; readonly kernels: number; readonly whyUnwritable: string | null } | null;
-  /** Why there is no CUDA device, which is no fault in itself. */
-  readonly cudaAbsence: string | null;
+  /** For each kind of GPU of which there is none, why not. That is no fault in itself. */
+  readonly absent: Record<string, string>;
   readonly problems: string[];
 }
+
+const GENERATED = "Products use generated code.";
+const GPU_KINDS = ["cuda", "oneapi"];
 
 export function diagnose(): Diagnosis {
   const problems = new Set<string>();
@@ -39,7 +44,10 @@ export function diagnose(): Diagnosis {
     }),
   );
   const llvm = attempt(findLlvm);
-  const cuda = attempt(() => devicesOfKind("cuda"));
+  const absent = GPU_KINDS.flatMap((kind) => {
+    const found = attempt(() => devicesOfKind(kind));
+    return found instanceof Error ? [[kind, found.message]] : [];
+  });
   const cache = attempt(diskCache);
   return {
     devices: working.map((device) => ({ id: String(device), kind: device.kind, name: device.name })),
@@ -48,8 +56,9 @@ export function diagnose(): Diagnosis {
     llvm: llvm && { path: llvm.path, version: llvm.version },
     blas: attempt(reportCblas),
     cublas: attempt(reportCublas),
+    onemkl: attempt(reportOneMkl),
     cache: cache && { path: cache.path, kernels: cache.entries().length, whyUnwritable: cache.whyUnwritable() ?? null },
-    cudaAbsence: cuda instanceof Error ? cuda.message : null,
+    absent: Object.fromEntries(absent),
     problems: [...problems],
   };
 }
@@ -59,17 +68,17 @@ export function formatDiagnosis(found: Diagnosis): string {
     report ? `${report.version}  ${report.path}` : `not found. ${advice}`;
   const notes = (id: string): string =>
     `${id === "cpu" ? `, ${found.threads} threads` : ""}${id === found.defaultDevice ? " (default)" : ""}`;
-  const { cache } = found;
+  const { cache, absent } = found;
   const fault = cache?.whyUnwritable ? `. Nothing can be added: ${cache.whyUnwritable}` : "";
   const rows = [
     ...found.devices.map(({ id, name }) => [id, name + notes(id)]),
-    ...(found.cudaAbsence ? [["cuda", `none. ${found.cudaAbsence}`]] : []),
+    ...Object.entries(absent).map(([kind, reason]) => [kind, `none. ${reason}`]),
     ["LLVM", library(found.llvm, LLVM_ADVICE)],
-    [
-      "BLAS",
-      library(found.blas, "Products use generated code. For faster ones, install OpenBLAS (apt install libopenblas0)."),
-    ],
-    ...(found.cudaAbsence ? [] : [["cuBLAS", library(found.cublas, "Products use generated code.")]]),
+    ["BLAS", library(found.blas, `${GENERATED} For faster ones, install OpenBLAS (apt install libopenblas0).`)],
+    ...(absent.cuda ? [] : [["cuBLAS", library(found.cublas, GENERATED)]]),
+    ...(absent.oneapi
+      ? []
+      : [["oneMKL", library(found.onemkl, `${GENERATED} For faster ones: lanewise build-onemkl`)]]),
     ["Cache", cache ? `${cache.kernels} kernels in ${cache.path}${fault}` : "off"],
     ...found.problems.map((problem) => ["Problem", problem]),
   ];

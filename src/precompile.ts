@@ -11,7 +11,10 @@ export interface PrecompileOptions {
 export function precompile(script: string, args: readonly string[], options: PrecompileOptions): number {
   const { target: targets = [], cacheDir } = options;
   if (cacheDir !== undefined) process.env.LANEWISE_CACHE_DIR = cacheDir;
-  for (const name of targets) targetNamed("precompile", name);
+  for (const name of targets) {
+    if (targetNamed("precompile", name).needsDevice)
+      throw new DeviceError(`precompile: only its driver can compile for ${name}. Run on that GPU, with no --target.`);
+  }
   // A program shrugs off a cache that it cannot write, but here that is the whole job.
   const cache = diskCache();
   if (!cache) throw new DeviceError("precompile: the cache is turned off. Name a folder with --cache-dir.");

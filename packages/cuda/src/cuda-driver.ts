@@ -8,12 +8,14 @@ import {
   type Driver,
   type Encoding,
   encodingsOf,
+  orGeneratedProducts,
+  Staging,
 } from "@lanewise/core";
 import { addon, ffi } from "@lanewise/native";
 import { Cublas } from "./cublas.ts";
 import { findCublas } from "./cublas-library.ts";
 import { CU, type DriverApi, type Handle } from "./driver-api.ts";
-import { Staging } from "./staging.ts";
+import { pinnedStage } from "./pinned-stage.ts";
 
 /** A kernel's parameters may take 4 KB. */
 const MAX_ARGUMENTS = 512;
@@ -36,7 +38,7 @@ export class CudaDriver implements Driver<number, Code> {
   readonly compiler: PtxCompiler;
   private readonly context: Handle;
   private readonly stream: Handle;
-  private readonly staging: Staging;
+  private readonly staging: Staging<number>;
   private blas: Cublas | null | undefined;
   private isClosing = false;
 
@@ -63,7 +65,7 @@ export class CudaDriver implements Driver<number, Code> {
       api.raw.cuDevicePrimaryCtxRelease_v2(device);
       throw error;
     }
-    this.staging = new Staging(api, this.stream, this.makeCurrent);
+    this.staging = new Staging((size) => pinnedStage(api, this.stream, this.makeCurrent, size));
   }
 
   // Failures are ignored from here on: the context may be lost or gone, and the process must still end as it meant to.
@@ -96,13 +98,11 @@ export class CudaDriver implements Driver<number, Code> {
   }
 
   upload(address: number, data: Uint8Array): void {
-    this.makeCurrent();
     this.staging.upload(address, data);
   }
 
   download(address: number, byteOffset: number, data: Uint8Array): void {
-    this.makeCurrent();
-    this.staging.download(address + byteOffset, data);
+    this.staging.download(address, byteOffset, data);
   }
 
   downloadAsync(address: number, data: Uint8Array): Promise<void> {
@@ -157,13 +157,7 @@ export class CudaDriver implements Driver<number, Code> {
 
   private openCublas(): Cublas | null {
     const library = findCublas(this.api.get("cuDriverGetVersion"), this.compiler.capability);
-    try {
-      return library ? new Cublas(library, this.stream, this.makeCurrent) : null;
-    } catch (error) {
-      if (!(error instanceof DeviceError)) throw error;
-      process.emitWarning(`Products will use generated code, since ${error.message}`, "LanewiseWarning");
-      return null;
-    }
+    return library ? orGeneratedProducts(() => new Cublas(library, this.stream, this.makeCurrent)) : null;
   }
 
   isIdle(): boolean {

@@ -3,9 +3,9 @@ import { isMemory, type Kernel, type Literal } from "@lanewise/compiler";
 /** How one argument fills its slot. */
 export type Encoding = "integer" | "bigint" | "float32" | "float64";
 
-export function encodingsOf({ parameters }: Kernel): Encoding[] {
+export function encodingsOf({ parameters }: Kernel, address: "integer" | "bigint" = "integer"): Encoding[] {
   return parameters.map((parameter) => {
-    if (isMemory(parameter)) return "integer";
+    if (isMemory(parameter)) return address;
     if (parameter.type === "float32" || parameter.type === "float64") return parameter.type;
     return parameter.type === "int64" || parameter.type === "uint64" ? "bigint" : "integer";
   });

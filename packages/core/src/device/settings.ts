@@ -18,3 +18,14 @@ export function configuredLibrary<Library>(find: () => Library): Library {
     throw error instanceof LibrarySettingError ? new DeviceError(error.message) : error;
   }
 }
+
+/** A vendor's library, opened. One that will not start costs only speed, so it is a warning. */
+export function orGeneratedProducts<Library>(open: () => Library): Library | null {
+  try {
+    return open();
+  } catch (error) {
+    if (!(error instanceof DeviceError)) throw error;
+    process.emitWarning(`Products will use generated code, since ${error.message}`, "LanewiseWarning");
+    return null;
+  }
+}

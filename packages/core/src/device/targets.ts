@@ -9,6 +9,8 @@ export interface Target {
   readonly schedules: readonly Schedules[];
   /** What its driver compiles other than kernels. */
   readonly otherSources?: readonly string[];
+  /** Whether only the device's driver can make the code that is worth keeping, so that `precompile` cannot. */
+  readonly needsDevice?: boolean;
 }
 
 /** Each backend's way to make a target for a model, or for a usual one. It throws a `DeviceError` if it cannot. */

@@ -13,12 +13,13 @@ import { checkOptions } from "../ops/options.ts";
 import type { Schedules } from "../schedules/schedules.ts";
 import type { Grid } from "../schedules/threads.ts";
 
-/** Each form of code, with its comment marker, and the kind of device that it is for if there is only one. */
-const FORMS: Record<string, { readonly comment: string; readonly kind?: string }> = {
+/** Each form of code, with its comment marker, and the kinds of device that it is for. The first is the default. */
+const FORMS: Record<string, { readonly comment: string; readonly kinds?: readonly string[] }> = {
   ir: { comment: "//" },
-  llvm: { comment: ";" },
-  asm: { comment: "#", kind: "cpu" },
-  ptx: { comment: "//", kind: "cuda" },
+  llvm: { comment: ";", kinds: ["cpu", "cuda"] },
+  asm: { comment: "#", kinds: ["cpu"] },
+  ptx: { comment: "//", kinds: ["cuda"] },
+  spirv: { comment: ";", kinds: ["oneapi"] },
 };
 
 const OPTIONS = ["target", "processor"];
@@ -31,16 +32,18 @@ class Listing {
 
   constructor(device: Device, { target = "ir", processor }: Record<string, unknown>) {
     const known = Object.keys(FORMS).map(show).join(", ");
-    if (target === "spirv" || target === "msl")
+    if (target === "msl")
       throw new CompileError(`explain: Lanewise has no ${show(target)} target yet. It has ${known}.`);
     if (typeof target !== "string" || !Object.hasOwn(FORMS, target))
       throw new TypeError(`explain: target must be one of ${known}, not ${show(target)}.`);
-    const { kind } = FORMS[target];
+    const { kinds } = FORMS[target];
     const { compiler } = device.runtime.driver;
-    const isOwn = processor === undefined && (target === "ir" || (compiler && (kind ?? device.kind) === device.kind));
-    const named = isOwn ? undefined : targetNamed("explain", processor ?? kind ?? "cpu");
-    if (kind && processor !== undefined && String(processor).split(":")[0] !== kind)
-      throw new TypeError(`explain: ${show(target)} is for a ${show(kind)} processor, not ${show(processor)}.`);
+    const isOwn = processor === undefined && (!kinds || (compiler && kinds.includes(device.kind)));
+    const named = isOwn ? undefined : targetNamed("explain", processor ?? kinds?.[0]);
+    if (kinds && processor !== undefined && !kinds.includes(String(processor).split(":")[0])) {
+      const suited = kinds.map(show).join(" or ");
+      throw new TypeError(`explain: ${show(target)} is for a ${suited} processor, not ${show(processor)}.`);
+    }
     this.form = target;
     this.schedules = named ? named.schedules[0] : device.schedules;
     this.compiler = named ? named.compiler : compiler;

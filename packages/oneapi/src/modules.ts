@@ -1,0 +1,82 @@
+import { type Kernel, SpirvCompiler } from "@lanewise/compiler";
+import { cachedCode } from "@lanewise/core";
+import { ffi } from "@lanewise/native";
+import type { Gpu } from "./discover.ts";
+import { type Handle, type LevelZero, nameOfResult, ZE } from "./level-zero.ts";
+import { cString, encode } from "./structures.ts";
+
+/** By default, division and roots may be a few ulps off, and offsets into a buffer wrap at 4 GB. */
+export const BUILD_FLAGS = "-cl-fp32-correctly-rounded-divide-sqrt -ze-opt-greater-than-4GB-buffer-required";
+
+const REJECTIONS: readonly number[] = [
+  ZE.ZE_RESULT_ERROR_MODULE_BUILD_FAILURE,
+  ZE.ZE_RESULT_ERROR_MODULE_LINK_FAILURE,
+  ZE.ZE_RESULT_ERROR_INVALID_NATIVE_BINARY,
+  ZE.ZE_RESULT_ERROR_INVALID_ARGUMENT,
+];
+
+/** The driver's compiler would not take a module. */
+class Rejection extends Error {}
+
+/** Builds modules for one GPU. What it compiles to is the driver's native binary, so that the disk cache keeps those. */
+export class ModuleBuilder extends SpirvCompiler {
+  override readonly identity: string;
+  private readonly api: LevelZero;
+  private readonly device: Handle;
+  private readonly context: Handle;
+
+  constructor(api: LevelZero, gpu: Gpu, context: Handle, subgroupSize: number) {
+    super(subgroupSize);
+    const { driverProperties, properties, modules } = gpu;
+    const model = [properties.vendorId, properties.deviceId, modules.flags, ...modules.nativeKernelSupported];
+    this.identity = `Level Zero ${driverProperties.driverVersion} device ${model} ${BUILD_FLAGS}`;
+    this.api = api;
+    this.device = gpu.device;
+    this.context = context;
+  }
+
+  override compile(source: string): Uint8Array {
+    const module = this.build(source);
+    try {
+      return this.api.list("zeModuleGetNativeBinary", [module], (size) => new Uint8Array(size));
+    } finally {
+      this.api.raw.zeModuleDestroy(module);
+    }
+  }
+
+  load(kernel: Kernel): Handle {
+    const source = this.source(kernel);
+    const binary = cachedCode(this, source);
+    try {
+      return this.create(ZE.ZE_MODULE_FORMAT_NATIVE, binary);
+    } catch (error) {
+      // A binary may be for another stepping of the same model, which the identity cannot tell.
+      if (error instanceof Rejection) return this.build(source);
+      throw error;
+    }
+  }
+
+  private build(source: string): Handle {
+    return this.create(ZE.ZE_MODULE_FORMAT_IL_SPIRV, super.compile(source));
+  }
+
+  private create(format: number, code: Uint8Array): Handle {
+    const { api } = this;
+    const fields = { format, inputSize: code.length, pInputModule: code, pBuildFlags: cString(BUILD_FLAGS) };
+    const [module, log]: (Handle | null)[][] = [[null], [null]];
+    const status = api.raw.zeModuleCreate(this.context, this.device, encode("module_desc", fields), module, log);
+    try {
+      if (REJECTIONS.includes(status))
+        throw new Rejection(`the driver gave ${nameOfResult(status)}. Its log:\n${this.textOf(log[0])}`);
+      api.check("zeModuleCreate", status);
+      return module[0] as Handle;
+    } finally {
+      if (log[0]) api.raw.zeModuleBuildLogDestroy(log[0]);
+    }
+  }
+
+  private textOf(log: Handle | null): string {
+    const bytes = log && this.api.list("zeModuleBuildLogGetString", [log], (size) => new Uint8Array(size + 1));
+    return (bytes && ffi().decode.string(bytes).trim()) || "(empty)";
+  }
+}

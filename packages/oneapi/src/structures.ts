@@ -1,0 +1,80 @@
+import { addon, ffi } from "@lanewise/native";
+
+const [WORD, LONG, POINTER] = ["uint32_t", "uint64_t", "uintptr_t"] as const;
+const NAME = "char[256]";
+const UUID = "uint8_t[16]";
+
+/** Each structure's `stype`, and its fields after `stype` and `pNext`. A test checks them against `ze_api.h`. */
+// biome-ignore format: a table
+export const STRUCTURES = {
+  driver_properties: [0x1, { uuid: UUID, driverVersion: WORD }],
+  device_properties: [0x3, {
+    type: WORD, vendorId: WORD, deviceId: WORD, flags: WORD, subdeviceId: WORD, coreClockRate: WORD,
+    maxMemAllocSize: LONG, maxHardwareContexts: WORD, maxCommandQueuePriority: WORD, numThreadsPerEU: WORD,
+    physicalEUSimdWidth: WORD, numEUsPerSubslice: WORD, numSubslicesPerSlice: WORD, numSlices: WORD,
+    timerResolution: LONG, timestampValidBits: WORD, kernelTimestampValidBits: WORD, uuid: UUID, name: NAME,
+  }],
+  device_compute_properties: [0x4, {
+    maxTotalGroupSize: WORD, maxGroupSizeX: WORD, maxGroupSizeY: WORD, maxGroupSizeZ: WORD, maxGroupCountX: WORD,
+    maxGroupCountY: WORD, maxGroupCountZ: WORD, maxSharedLocalMemory: WORD, numSubGroupSizes: WORD,
+    subGroupSizes: "uint32_t[8]",
+  }],
+  device_module_properties: [0x5, {
+    spirvVersionSupported: WORD, flags: WORD, fp16flags: WORD, fp32flags: WORD, fp64flags: WORD, maxArgumentsSize: WORD,
+    printfBufferSize: WORD, nativeKernelSupported: UUID,
+  }],
+  command_queue_group_properties: [0x6, { flags: WORD, maxMemoryFillPatternSize: LONG, numQueues: WORD }],
+  device_memory_properties: [0x7, { flags: WORD, maxClockRate: WORD, maxBusWidth: WORD, totalSize: LONG, name: NAME }],
+  context_desc: [0xd, { flags: WORD }],
+  command_queue_desc: [0xe, { ordinal: WORD, index: WORD, flags: WORD, mode: WORD, priority: WORD }],
+  event_pool_desc: [0x10, { flags: WORD, count: WORD }],
+  event_desc: [0x11, { index: WORD, signal: WORD, wait: WORD }],
+  device_mem_alloc_desc: [0x15, { flags: WORD, ordinal: WORD }],
+  host_mem_alloc_desc: [0x16, { flags: WORD }],
+  module_desc: [0x1b, { format: WORD, inputSize: LONG, pInputModule: POINTER, pBuildFlags: POINTER, pConstants: POINTER }],
+  kernel_desc: [0x1d, { flags: WORD, pKernelName: POINTER }],
+  relaxed_allocation_limits_exp_desc: [0x20001, { flags: WORD }],
+} as const;
+
+export type StructureName = keyof typeof STRUCTURES;
+
+type Decoded<Type> = Type extends typeof NAME ? string : Type extends `${string}]` ? readonly number[] : number;
+type Declared<Name extends StructureName> = (typeof STRUCTURES)[Name][1];
+
+export type Fields<Name extends StructureName> = {
+  readonly [Field in keyof Declared<Name>]: Decoded<Declared<Name>[Field]>;
+};
+
+type Type = ReturnType<ReturnType<typeof ffi>["struct"]>;
+
+const types = new Map<StructureName, Type>();
+
+/** The types have no names, since every copy of the library in a process shares koffi's. */
+export function typeOf(name: StructureName): Type {
+  if (!types.has(name)) types.set(name, ffi().struct({ stype: WORD, pNext: POINTER, ...STRUCTURES[name][1] }));
+  return types.get(name) as Type;
+}
+
+/** The bytes of `count` structures. A field that is left out is zero, and one given bytes points at them. */
+export function encode<Name extends StructureName>(
+  name: Name,
+  values: Partial<Record<keyof Declared<Name> | "pNext", number | Uint8Array>> = {},
+  count = 1,
+): Uint8Array {
+  const { size, members = {} } = typeOf(name);
+  const bytes = new Uint8Array(size * count);
+  for (const [field, value] of Object.entries({ stype: STRUCTURES[name][0], ...values })) {
+    const { offset, type } = members[field];
+    const number = typeof value === "number" ? value : addon().addressOf(value);
+    for (let start = 0; start < bytes.length; start += size) ffi().encode(bytes, start + offset, type, number);
+  }
+  // What the structure points at must live as long as it does.
+  return Object.assign(bytes, { values });
+}
+
+export function decode<Name extends StructureName>(name: Name, bytes: Uint8Array): Fields<Name>[] {
+  const type = typeOf(name);
+  return Array.from({ length: bytes.length / type.size }, (_, at) => ffi().decode(bytes, at * type.size, type));
+}
+
+export const cString = (text: string): Uint8Array => new TextEncoder().encode(`${text}\0`);
