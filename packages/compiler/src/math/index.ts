@@ -4,6 +4,7 @@
 export { isFinite, isInfinite, isNan, signBit } from "./classify.ts";
 export { cbrt } from "./cube-root.ts";
 export { floorDivide, fmod, remainder } from "./division.ts";
+export { addWords, multiplyWords, wordsOfInteger } from "./double-word.ts";
 export { exp, expm1 } from "./exponential.ts";
 export { acosh, asinh, atanh, cosh, sinh, tanh } from "./hyperbolic.ts";
 export { acos, asin, atan, atan2 } from "./inverse-trigonometric.ts";

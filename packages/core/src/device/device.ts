@@ -50,15 +50,22 @@ export class Device implements DeviceInfo {
     return this.#schedules as Schedules;
   }
 
+  has(dtype: DType): boolean {
+    return dtype !== "float64" || this.runtime.driver.capabilities.float64;
+  }
+
   /** The dtype that stands in for one that promotion has reached. */
   narrow(dtype: DType): DType {
-    return dtype === "float64" && !this.runtime.driver.capabilities.float64 ? "float32" : dtype;
+    return this.has(dtype) ? dtype : "float32";
   }
 
   /** A dtype that was asked for outright, which the device must have. */
   require(operation: string, dtype: DType): DType {
-    if (this.narrow(dtype) === dtype) return dtype;
-    throw new DTypeError(`${operation}: ${this} has no ${dtype}. Use ${this.narrow(dtype)}, or another device.`);
+    if (this.has(dtype)) return dtype;
+    throw new DTypeError(
+      `${operation}: ${this} has no ${dtype}. Use float32, as in lw.array(data, { dtype: "float32" }) or ` +
+        `x.astype("float32"), or another device.`,
+    );
   }
 
   toString(): string {

@@ -1,4 +1,4 @@
-import { type Builder, integerRange, isFloat, type Literal, math, type Term } from "@lanewise/compiler";
+import { type Builder, bitsOf, integerRange, isFloat, type Literal, math, type Term } from "@lanewise/compiler";
 import type { DType } from "../dtypes.ts";
 import { Trie } from "./trie.ts";
 
@@ -98,6 +98,14 @@ export const mean = remembered(
   (dtype: DType): Reducer => ({ ...sum(dtype), finish: (state, divisor) => compensatedValue(state).div(divisor()) }),
 );
 
+/** The float32 mean of integers that float32 cannot hold. Each comes in two words, so that none is rounded first. */
+export const meanOfIntegers: Reducer = {
+  ...mean("float32"),
+  fold: (state, elements) =>
+    pairwise([[state[0], state[1]], ...elements.map(([value]) => math.wordsOfInteger(value))], math.addWords),
+  combine: (a, b) => math.addWords([a[0], a[1]], [b[0], b[1]]),
+};
+
 export const product = remembered((dtype: DType) => simple(dtype, 1, multiplyTerms));
 
 function worstOf(which: "min" | "max", dtype: DType): Literal {
@@ -155,19 +163,34 @@ function joinMoments([count, pivot, centre, ...squares]: State, added: Term, gap
   return [total, pivot, centre.add(shift), ...addCompensated(squares, between)];
 }
 
+/** What a variance counts deviations in. Those of 64-bit integers would overflow float32 once squared and added up. */
+const unitOf = (pivot: DType): number => (!isFloat(pivot) && bitsOf(pivot) === 64 ? 2 ** 32 : 1);
+
+/** `a − b` in `unitOf` their dtype. Integers subtract exactly, and are rounded to float32 afterwards. */
+function deviation(a: Term, b: Term): Term {
+  if (isFloat(a.type)) return a.sub(b);
+  const unsigned = bitsOf(a.type) === 64 ? "uint64" : "uint32";
+  const [distance] = math.wordsOfInteger(a.max(b).to(unsigned).sub(a.min(b).to(unsigned)));
+  return a
+    .lt(b)
+    .select(distance.neg(), distance)
+    .mul(1 / unitOf(unsigned));
+}
+
 /**
  * Variance in one pass. The state is the count, a pivot, the mean less the pivot, and the compensated sum of squared
  * deviations. The pivot is one of the elements, so subtracting it loses nothing when the mean dwarfs the spread.
+ * It has `dtype`, or else that of integers which `dtype` cannot hold.
  */
 export const variance = remembered(
-  (dtype: DType, takesRoot: boolean): Reducer => ({
+  (dtype: DType, pivotDType: DType, takesRoot: boolean): Reducer => ({
     dtype,
-    state: Array(5).fill(dtype),
+    state: [dtype, pivotDType, dtype, dtype, dtype],
     identity: Array(5).fill(0),
     fold([count, oldPivot, centre, ...squares], elements) {
-      const values = elements.map(([value]) => value.to(dtype));
+      const values = elements.map(([value]) => value.to(pivotDType));
       const pivot = count.eq(0).select(values[0], oldPivot);
-      const shifted = values.map((value) => value.sub(pivot));
+      const shifted = values.map((value) => deviation(value, pivot));
       const ownCentre = meanOf(shifted);
       const deviations = shifted.map((value) => value.sub(ownCentre));
       const ownSquares = deviations
@@ -182,12 +205,13 @@ export const variance = remembered(
     },
     combine([count, oldPivot, centre, squares, error], [added, otherPivot, otherCentre, otherSquares, otherError]) {
       const pivot = count.eq(0).select(otherPivot, oldPivot);
-      const gap = added.eq(0).select(0, otherPivot.sub(pivot).add(otherCentre.sub(centre)));
+      const gap = added.eq(0).select(0, deviation(otherPivot, pivot).add(otherCentre.sub(centre)));
       return joinMoments([count, pivot, centre, squares, error.add(otherError)], added, gap, otherSquares);
     },
     finish([, , , ...squares], divisor) {
       const value = compensatedValue(squares).div(divisor());
-      return takesRoot ? value.sqrt() : value;
+      const unit = unitOf(pivotDType);
+      return takesRoot ? value.sqrt().mul(unit) : value.mul(unit ** 2);
     },
   }),
 );

@@ -1,6 +1,6 @@
-import { isSigned, type Term } from "@lanewise/compiler";
+import { isSigned, math, type Term } from "@lanewise/compiler";
 import type { Device } from "../device/device.ts";
-import type { DType } from "../dtypes.ts";
+import { type DType, promote } from "../dtypes.ts";
 import { DTypeError } from "../errors.ts";
 import { newValue, pending } from "../graph/build.ts";
 import { type ElementwiseWork, elementwise, type Node } from "../graph/nodes.ts";
@@ -57,6 +57,8 @@ export class ElementwiseFunction<Arity extends number = number, Rule extends Typ
     if (!computed) throw new DTypeError(`${this.name}: it is not defined for ${common}. Convert with astype() first.`);
     const dtype = device.narrow(computed);
     if (rule === "predicate" && mixesSigns(operands)) return this.mixedComparison(operands as Value[]);
+    if (rule === "predicate" && dtype === "float32" && operands.some(outgrowsFloat32))
+      return this.comparisonInWords(operands.map((operand) => (outgrowsFloat32(operand) ? operand.dtype : dtype)));
     return (inspect?.(operands, dtype) ?? this).workIn(dtype);
   }
 
@@ -79,11 +81,27 @@ export class ElementwiseFunction<Arity extends number = number, Rule extends Typ
       const ordered = terms.map((term) => isNegative.select(term.type === "int64" ? 0 : 1, term.to("uint64")));
       return this.declaration.lower(...ordered);
     };
+    return this.comparison(inputs, 4, lower);
+  }
+
+  /** Without float64, an integer meets a float in two words. The low one decides where the high one ties. */
+  private comparisonInWords(inputs: DType[]): ElementwiseWork {
+    return this.comparison(inputs, 16, (...terms) => {
+      const [a, b] = terms.map((term) => (term.type === "float32" ? [term, term.like(0)] : math.wordsOfInteger(term)));
+      const isTie = a[0].eq(b[0]);
+      return this.declaration.lower(isTie.select(a[1], a[0]), isTie.select(b[1], b[0]));
+    });
+  }
+
+  private comparison(inputs: DType[], cost: number, lower: (...terms: Term[]) => Term): ElementwiseWork {
     const key = inputs.join();
-    if (!this.works.has(key)) this.works.set(key, elementwise({ inputs, dtype: "bool", cost: 4, lower }));
+    if (!this.works.has(key)) this.works.set(key, elementwise({ inputs, dtype: "bool", cost, lower }));
     return this.works.get(key) as ElementwiseWork;
   }
 }
+
+const outgrowsFloat32 = (operand: Operand): operand is Value =>
+  operand instanceof Value && promote(operand.dtype, "float32") !== "float32";
 
 function mixesSigns([a, b]: readonly Operand[]): boolean {
   if (!(a instanceof Value && b instanceof Value)) return false;

@@ -102,6 +102,9 @@ function averageDType(name: string, { x, dtype }: Request): DType {
   return dtype ?? (isFloat(x.dtype) ? x.dtype : x.device.narrow("float64"));
 }
 
+/** Whether an average is of integers that only float64 holds, on a device without it. */
+const outgrowsFloats = ({ x, dtype }: Request): boolean => !dtype && !x.device.has(promote(x.dtype, "float32"));
+
 const positionOf = (name: string, which: "min" | "max"): ReductionFunction =>
   reduction(name, {
     reducer: ({ x, count }) => reducers.positionOfExtreme(which, x.dtype, count < 2 ** 31 ? "int32" : "int64"),
@@ -111,7 +114,10 @@ const positionOf = (name: string, which: "min" | "max"): ReductionFunction =>
 const spread = (name: string, takesRoot: boolean): ReductionFunction =>
   reduction(name, {
     options: ["dtype", "correction"],
-    reducer: (request) => reducers.variance(averageDType(name, request), takesRoot),
+    reducer(request) {
+      const dtype = averageDType(name, request);
+      return reducers.variance(dtype, outgrowsFloats(request) ? request.x.dtype : dtype, takesRoot);
+    },
     ofNothing: Number.NaN,
   });
 
@@ -130,7 +136,8 @@ export const REDUCTIONS = {
   all: reduction("all", { reducer: () => reducers.extreme("min", "bool"), ofNothing: true }),
   mean: reduction("mean", {
     options: ["dtype"],
-    reducer: (request) => reducers.mean(averageDType("mean", request)),
+    reducer: (request) =>
+      outgrowsFloats(request) ? reducers.meanOfIntegers : reducers.mean(averageDType("mean", request)),
     ofNothing: Number.NaN,
   }),
   var: spread("var", false),
