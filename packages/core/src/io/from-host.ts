@@ -1,6 +1,15 @@
 import { isBigInteger, isFloat, type Literal, TYPED_ARRAYS } from "@lanewise/compiler";
 import { Device, requireSameDevice } from "../device/device.ts";
-import { type DType, integerBounds, promote, promoteWeak, SAFE_CASTS, toElement, type WeakKind } from "../dtypes.ts";
+import {
+  DTYPE_OF_WEAK,
+  type DType,
+  integerBounds,
+  promote,
+  promoteWeak,
+  SAFE_CASTS,
+  toElement,
+  type WeakKind,
+} from "../dtypes.ts";
 import { ShapeError, show } from "../errors.ts";
 import { Storage, Value } from "../graph/value.ts";
 import { checkLimits, MAX_RANK, type Shape, sizeOf } from "../layout/shape.ts";
@@ -65,6 +74,7 @@ export class HostList {
   readonly numbers: Float64Array;
   private readonly operation: string;
   private readonly bigints = new Map<number, bigint>();
+  private readonly ownDTypes = new Set<DType>();
   private booleans = 0;
   private filled = 0;
 
@@ -105,6 +115,12 @@ export class HostList {
     return elements;
   }
 
+  /** The dtype that the lists make on their own. The device must have those of the arrays in them. */
+  dtypeOn(device: Device): DType {
+    for (const dtype of this.ownDTypes) device.require(this.operation, dtype);
+    return device.narrow(this.dtype ?? DTYPE_OF_WEAK[this.kind]);
+  }
+
   upload(device: Device, dtype: DType, shape = this.shape): Value {
     return upload(device, dtype, shape, this.elements(dtype));
   }
@@ -119,6 +135,7 @@ export class HostList {
   }
 
   private include(dtype: DType): void {
+    this.ownDTypes.add(dtype);
     this.dtype = promote(this.dtype ?? dtype, dtype);
   }
 

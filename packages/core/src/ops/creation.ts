@@ -15,6 +15,7 @@ import { cast, castNode, copy } from "./cast.ts";
 import { add, divide, equal, floor, multiply, notEqual } from "./elementwise.ts";
 import { homeOf, isLiteral } from "./operand.ts";
 import { checkFlag, checkOptions, isPlainObject } from "./options.ts";
+import { float32Progression } from "./progression.ts";
 import { where } from "./select.ts";
 import { broadcastTo, withShape } from "./views.ts";
 
@@ -56,17 +57,19 @@ export function transfer(x: Value, device: Device, operation = "to"): Value {
 
 function fromElements(operation: string, data: unknown, { device, dtype }: Placement): Value {
   if (data instanceof Value) {
-    const converted = copy(data, data.device.narrow(dtype ?? data.dtype));
+    const converted = copy(data, dtype && data.device.has(dtype) ? dtype : data.dtype);
     return data.device === device ? converted : cast(transfer(converted, device, operation), dtype ?? data.dtype);
   }
-  if (isTypedArray(data)) {
+  // Doubles that the device cannot convert are converted here, as a list is.
+  const staysOnHost = data instanceof Float64Array && dtype && !isFloat(dtype) && !device.has("float64");
+  if (isTypedArray(data) && !staysOnHost) {
     // Rounding first halves the transfer, and suits a device without float64.
     const elements = dtype === "float32" && data instanceof Float64Array ? new Float32Array(data) : data;
     const own = device.require(operation, dtypeOfTypedArray(elements) as DType);
     return cast(upload(device, own, [elements.length], elements), dtype ?? own);
   }
   const list = new HostList(operation, data);
-  return list.upload(device, dtype ?? device.narrow(list.dtype ?? DTYPE_OF_WEAK[list.kind]));
+  return list.upload(device, dtype ?? list.dtypeOn(device));
 }
 
 /** Always copies. `home` is the device unless the options or the data name one. */
@@ -112,6 +115,12 @@ function ramp(device: Device, dtype: DType, layout: Layout): Value {
   return newValue(device, castNode(device, new Ramp(dtype, layout), dtype));
 }
 
+/** Computes on the host, for a device without float64: which integer a double falls to can hang on its last bit. */
+function tabulate(operation: string, placement: Placement, count: number, element: (at: number) => number): Value {
+  const doubles = new Float64Array(count).map((_, at) => element(at));
+  return fromElements(operation, doubles, placement);
+}
+
 /** Splits off the options, which may follow fewer positional arguments than there can be. */
 function splitOptions(args: readonly unknown[], most: number): [unknown[], unknown] {
   const count = Math.min(isPlainObject(args.at(-1)) ? args.length - 1 : args.length, most);
@@ -144,7 +153,10 @@ export function arange(args: readonly unknown[]): Value {
   }
   if (Number(start) === 0 && Number(step) === 1) return ramp(device, dtype, layout);
   if (!areWhole || isFloat(dtype)) {
-    return cast(add.of(multiply.of(ramp(device, device.narrow("float64"), layout), step), start), dtype);
+    if (device.has("float64")) return cast(add.of(multiply.of(ramp(device, "float64", layout), step), start), dtype);
+    const [from, by] = [start, step].map(Number);
+    if (isFloat(dtype)) return float32Progression(device, count, from, by);
+    return tabulate("arange", { device, dtype }, count, (at) => at * by + from);
   }
   // Wrapping arithmetic is exact, since every result fits.
   const [from, by] = [start, step].map((bound) => BigInt.asIntN(64, BigInt(bound)));
@@ -161,13 +173,25 @@ export function linspace(givenStart: unknown, givenStop: unknown, num: unknown, 
   const layout = rowMajor(checkShape("linspace", [Number(literalArgument("linspace", "num", num))]));
   const hasEnd = checkFlag("linspace", "endpoint", options.endpoint, true);
   const steps = layout.shape[0] - (hasEnd ? 1 : 0);
-  const position = (): Value => ramp(device, device.narrow("float64"), layout);
+  const [count] = layout.shape;
   const step = (stop - start) / Math.max(steps, 1);
-  // A step too small to represent would collapse the range.
-  const covered =
-    step === 0 ? multiply.of(divide.of(position(), Math.max(steps, 1)), stop - start) : multiply.of(position(), step);
-  const spaced = add.of(covered, start);
-  const exact = hasEnd && steps > 0 ? where.of(equal.of(ramp(device, "int64", layout), steps), stop, spaced) : spaced;
+  const endsAtStop = hasEnd && steps > 0;
+  let spaced: Value;
+  if (device.has("float64")) {
+    const position = ramp(device, "float64", layout);
+    // A step too small to represent would collapse the range.
+    const covered =
+      step === 0 ? multiply.of(divide.of(position, Math.max(steps, 1)), stop - start) : multiply.of(position, step);
+    spaced = add.of(covered, start);
+  } else if (isFloat(dtype) && Number.isFinite(step)) {
+    spaced = float32Progression(device, count, start, step);
+  } else {
+    const round = isInteger(dtype) ? Math.floor : Number;
+    return tabulate("linspace", { device, dtype }, count, (at) =>
+      round(endsAtStop && at === steps ? stop : at * step + start),
+    );
+  }
+  const exact = endsAtStop ? where.of(equal.of(ramp(device, "int64", layout), steps), stop, spaced) : spaced;
   return cast(isInteger(dtype) ? floor.of(exact) : exact, dtype);
 }
 

@@ -52,7 +52,7 @@ export function operandOf(operation: string, device: Device, given: unknown): Op
   if (!dtype) {
     const list = new HostList(operation, given);
     requireSameDevice(operation, device, list.device ?? device);
-    return list.dtype ? list.upload(device, device.narrow(list.dtype)) : list;
+    return list.dtype ? list.upload(device, list.dtypeOn(device)) : list;
   }
   return upload(device, device.require(operation, dtype), [(given as TypedArray).length], given as TypedArray);
 }
