@@ -9,7 +9,7 @@ export * as math from "./math/index.ts";
 export * as integers from "./math/integer.ts";
 export { COMMON_POWERS } from "./math/power.ts";
 export { lower } from "./passes/lower.ts";
-export { measure } from "./passes/measure.ts";
+export { measure, usesType } from "./passes/measure.ts";
 export { divergenceInGroups, splitGroups, type Triple } from "./passes/split-groups.ts";
 export type { Compiler } from "./targets/compiler.ts";
 export { compileJs, type JsKernel } from "./targets/js/emit.ts";

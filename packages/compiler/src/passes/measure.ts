@@ -1,5 +1,5 @@
 import { type Block, blocksOf, type Kernel, statementsIn } from "../ir/nodes.ts";
-import { isFloat, TYPES } from "../ir/types.ts";
+import { isFloat, type ScalarType, TYPES } from "../ir/types.ts";
 
 /** A guess, since the count is known only at run time. */
 const ROUNDS = 32;
@@ -30,4 +30,10 @@ export function measure({ body }: Kernel): Measure {
     widestBytes: floats.reduce((widest, type) => Math.max(widest, TYPES[type].bytes), 4),
     hasLoop: statements.some(({ kind }) => kind === "while"),
   };
+}
+
+/** Whether any parameter, memory or value of the kernel has the type. */
+export function usesType({ parameters, memories, body }: Kernel, type: ScalarType): boolean {
+  const results = statementsIn(body).flatMap((each) => ("result" in each ? [each.result] : []));
+  return [...parameters, ...memories, ...results].some((each) => each.type === type);
 }

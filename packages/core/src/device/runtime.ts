@@ -1,4 +1,4 @@
-import { type Kernel, lower } from "@lanewise/compiler";
+import { type Kernel, lower, usesType } from "@lanewise/compiler";
 import { bytesOf, type DType } from "../dtypes.ts";
 import { CompileError, LanewiseError, OutOfMemoryError } from "../errors.ts";
 import { Trie } from "../kernels/trie.ts";
@@ -53,7 +53,12 @@ export class Runtime {
   }
 
   load(kernel: Kernel): unknown {
-    const { maxArguments } = this.driver.capabilities;
+    const { maxArguments, float64 } = this.driver.capabilities;
+    if (!float64 && usesType(kernel, "float64")) {
+      throw new CompileError(
+        `The ${kernel.name} kernel uses float64, which ${this.name} does not have. This is a fault in Lanewise.`,
+      );
+    }
     if (kernel.parameters.length > maxArguments) {
       throw new CompileError(
         `A kernel needs ${kernel.parameters.length} arguments, and ${this.name} allows ${maxArguments}. ` +
