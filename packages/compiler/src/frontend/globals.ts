@@ -2,6 +2,7 @@ import type { Node } from "acorn";
 import type { Term } from "../ir/builder.ts";
 import { type ElementType, isFloat, TYPED_ARRAYS } from "../ir/types.ts";
 import * as math from "../math/index.ts";
+import { divideTruncating } from "../math/integer.ts";
 import { localArray, localArrayOf, MAX_LOCAL_LENGTH } from "./arrays.ts";
 import type { Context } from "./context.ts";
 import { asNumber, computed, joinTypes, type Numbers, type Numeric, storageOf, truth } from "./numbers.ts";
@@ -23,6 +24,19 @@ const rounding =
   (lower: (x: Term) => Term): Lowering =>
   (numbers, x) =>
     isFloat(x.type.dtype) ? floating(lower)(numbers, x) : unary(numbers, "+", x);
+
+/** Rounds a quotient of integers by dividing them. `step` is what a remainder adds, given the float quotient. */
+const roundingExactly =
+  (lower: (x: Term) => Term, step: (quotient: Term) => Term): Lowering =>
+  (numbers, x) => {
+    if (!x.ratio) return rounding(lower)(numbers, x);
+    const [whole, rest] = divideTruncating(...x.ratio);
+    const exactly = (quotient: Term): Term => {
+      const rounded = whole.add(rest.eq(0).select(0, step(quotient).to(whole.type)));
+      return math.isFinite(quotient).select(rounded.to(quotient.type).copySign(quotient), quotient);
+    };
+    return floating(exactly)(numbers, x);
+  };
 
 function extreme(which: "min" | "max"): Lowering {
   const ofTwo = (numbers: Numbers, a: Numeric, b: Numeric): Numeric => {
@@ -69,9 +83,18 @@ const MATH: Record<string, Lowering> = {
     Infinity,
   ),
   pow: (numbers, base, exponent) => binary(numbers, "**", base, exponent),
-  floor: rounding((x) => x.floor()),
-  ceil: rounding((x) => x.ceil()),
-  trunc: rounding((x) => x.trunc()),
+  floor: roundingExactly(
+    (x) => x.floor(),
+    (x) => x.lt(0).to("int32").neg(),
+  ),
+  ceil: roundingExactly(
+    (x) => x.ceil(),
+    (x) => x.gt(0),
+  ),
+  trunc: roundingExactly(
+    (x) => x.trunc(),
+    (x) => x.like(0),
+  ),
   // Adding a half first would round the float just below a half up.
   round: rounding((x) => x.ceil().sub(0.5).gt(x).select(x.ceil().sub(1), x.ceil())),
   min: extreme("min"),

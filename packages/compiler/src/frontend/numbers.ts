@@ -8,7 +8,7 @@ import {
   type Literal,
   type ScalarType,
 } from "../ir/types.ts";
-import { saturate } from "../math/integer.ts";
+import { divideTruncating, saturate } from "../math/integer.ts";
 import { SourceError } from "./source.ts";
 
 export type Range = readonly [least: number, greatest: number];
@@ -28,10 +28,12 @@ export interface NumberType {
 }
 
 /** A number or a boolean: known now, or computed. An integer's term may be narrower than its dtype. */
-export type Numeric = { readonly kind: "number"; readonly type: NumberType } & (
-  | { readonly literal: Literal; readonly term?: undefined }
-  | { readonly term: Term; readonly literal?: undefined }
-);
+export type Numeric = {
+  readonly kind: "number";
+  readonly type: NumberType;
+  /** The integers that a float32 is the quotient of. It is too short to give their whole quotient, as indices need. */
+  readonly ratio?: readonly [dividend: Term, divisor: Term];
+} & ({ readonly literal: Literal; readonly term?: undefined } | { readonly term: Term; readonly literal?: undefined });
 
 export const BOOL: NumberType = { dtype: "bool" };
 export const INTEGER: NumberType = { dtype: "int64" };
@@ -147,6 +149,7 @@ export class Numbers {
     const term = x.term ?? this.builder.constant(x.type.dtype, x.literal as Literal);
     if (type === "bool") return isFloat(term.type) ? term.abs().gt(0) : term.to(type);
     if (isExact) return term.to(type);
+    if (x.ratio) return divideTruncating(...x.ratio)[0].to(type);
     return (bitsOf(type) === 64 ? saturate(term, type === "uint64" ? type : "int64") : wrapToInt32(term)).to(type);
   }
 

@@ -1,5 +1,5 @@
 import type { Term } from "../ir/builder.ts";
-import { isFloat, isSigned, type Literal } from "../ir/types.ts";
+import { isFloat, type Literal } from "../ir/types.ts";
 import * as math from "../math/index.ts";
 import * as integers from "../math/integer.ts";
 import { COMMON_POWERS } from "../math/power.ts";
@@ -46,20 +46,18 @@ function sharedStorage(a: Numeric, b: Numeric): NumberType["dtype"] {
   return fitsInt32(a.type) && fitsInt32(b.type) ? "int32" : commonType(a.type, b.type).dtype;
 }
 
-/** A truncating division and its remainder. A zero divisor gives zeros. */
-function divideIntegers(a: Term, b: Term): [Term, Term] {
-  const isAwkward = isSigned(a.type) ? b.eq(0).or(b.eq(-1)) : b.eq(0);
-  const divisor = isAwkward.select(1, b);
-  const quotient = a.div(divisor);
-  return [isAwkward.select(a.mul(b), quotient), a.sub(quotient.mul(divisor))];
-}
-
 const divide: Operator["lower"] = (numbers, a, b) => {
   const common = commonType(a.type, b.type);
   if (common.wide === "bigint")
-    return computed(divideIntegers(numbers.as(common.dtype, a), numbers.as(common.dtype, b))[0], common);
+    return computed(integers.divideTruncating(numbers.as(common.dtype, a), numbers.as(common.dtype, b))[0], common);
   const type = numbers.floatFor(a, b);
-  return computed(numbers.as(type.dtype, a).div(numbers.as(type.dtype, b)), type);
+  const quotient = computed(numbers.as(type.dtype, a).div(numbers.as(type.dtype, b)), type);
+  if (type.dtype === "float64" || isFloat(common.dtype)) return quotient;
+  const storage = sharedStorage(a, b);
+  if (storage === "uint64" && [a, b].some((x) => rangeOf(x.type)[0] < 0)) return quotient;
+  // The least int32 over −1 does not fit its own type.
+  const wide = storage === "int32" && rangeOf(b.type)[0] < 0 ? "int64" : storage;
+  return { ...quotient, ratio: [numbers.as(wide, a), numbers.as(wide, b)] };
 };
 
 const remainder: Operator["lower"] = (numbers, a, b) => {
@@ -67,7 +65,7 @@ const remainder: Operator["lower"] = (numbers, a, b) => {
   const [left, right] = [a, b].map((x) => numbers.as(sharedStorage(a, b), x));
   if (isFloat(type.dtype)) return computed(math.fmod(left, right), type);
   const reach = Math.max(...rangeOf(b.type).map(Math.abs), 1) - 1;
-  return computed(divideIntegers(left, right)[1], bounded(type, [-reach, reach]));
+  return computed(integers.divideTruncating(left, right)[1], bounded(type, [-reach, reach]));
 };
 
 export const power: Operator["lower"] = (numbers, base, exponent) => {

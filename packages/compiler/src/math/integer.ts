@@ -17,6 +17,14 @@ export function floorDivMod(a: Term, b: Term): [quotient: Term, remainder: Term]
   return [isAwkward.select(a.mul(b), truncated.sub(roundsDown.to(a.type))), roundsDown.select(rest.add(b), rest)];
 }
 
+/** A truncating division and its remainder. A zero divisor gives zeros. */
+export function divideTruncating(a: Term, b: Term): [Term, Term] {
+  const isAwkward = isSigned(a.type) ? b.eq(0).or(b.eq(-1)) : b.eq(0);
+  const divisor = isAwkward.select(1, b);
+  const quotient = a.div(divisor);
+  return [isAwkward.select(a.mul(b), quotient), a.sub(quotient.mul(divisor))];
+}
+
 /** By repeated squaring, wrapping. A negative exponent gives the truncated quotient. */
 export function pow(base: Term, exponent: Term): Term {
   const { builder } = base;
