@@ -27,7 +27,9 @@ const columns = ["delay", "distance", "time"];
 const table = Float64Array.from(flights.flatMap((flight) => columns.map((column) => flight[column])));
 
 // On the default device: a CUDA GPU if there is one, and otherwise the CPU.
-const x = lw.array(table, { shape: [-1, columns.length] });
+// The dtype is float64, or float32 on a device without it.
+const { dtype } = lw.zeros([]);
+const x = lw.array(table, { shape: [-1, columns.length], dtype });
 const result = covariance(x);
 
 console.log(`${flights.length.toLocaleString("en")} flights (U.S. Bureau of Transportation Statistics, vega-datasets)`);
@@ -36,7 +38,8 @@ console.log(result);
 
 const expected = plainCovariance(table, columns.length);
 const difference = Math.max(...result.toTypedArray().map((value, index) => Math.abs(value - expected[index])));
-if (!(difference < 1e-9)) throw new Error(`The plain loop's result differs by ${difference}.`);
+if (!(difference < (dtype === "float64" ? 1e-9 : 1e-4)))
+  throw new Error(`The plain loop's result differs by ${difference}.`);
 
 // Both sides start from data that is in place, and end with a result that JavaScript can read.
 const ours = time(() => covariance(x).toTypedArray());

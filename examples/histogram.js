@@ -5,8 +5,9 @@ import * as lw from "lanewise";
 
 const BINS = 24;
 
+// The values are float32, and so is their product on the device. fround makes it so in JavaScript too.
 function binOf(value, bins) {
-  return Math.min(Math.floor(value * bins), bins - 1);
+  return Math.min(Math.floor(Math.fround(value * bins)), bins - 1);
 }
 
 // A kernel sees only its parameters, so the helper is one of them.
@@ -19,7 +20,7 @@ const histogram = lw.kernel(function histogram(t, values, counts, binOf) {
 });
 
 const length = Number(process.argv[2] ?? 1e6);
-const values = Float64Array.from({ length }, () => (Math.random() + Math.random() + Math.random()) / 3);
+const values = Float32Array.from({ length }, () => (Math.random() + Math.random() + Math.random()) / 3);
 
 const counts = lw.zeros([BINS], { dtype: "int32" });
 histogram.launch({ groups: 64, threads: 256 }, values, counts, binOf);

@@ -25,5 +25,7 @@ for (const row of picture) console.log(row.map(shade).join(""));
 
 const columns = re.toArray();
 const expected = im.toArray().map((y) => columns.map((x) => escapeTime(x, y, LIMIT)));
-assert.deepEqual(picture, expected);
+const differing = picture.flatMap((row, i) => row.filter((steps, j) => steps !== expected[i][j])).length;
+// A device without float64 computes in float32, which sends a few points at the edge of the set another way.
+assert.ok(differing <= (re.dtype === "float64" ? 0 : times.size / 100), `${differing} points differ.`);
 console.log(`${times.size} points on ${times.device.kind} agree with plain JavaScript.`);

@@ -36,10 +36,12 @@ const plain = {
   masses: Float64Array.from({ length: count }, (_, i) => (1 + (i % 3)) / count),
 };
 
+// float64, or float32 on a device without it.
+const { dtype } = lw.zeros([]);
 const bodies = {
-  positions: lw.array(plain.positions, { shape: [3, count] }),
+  positions: lw.array(plain.positions, { shape: [3, count], dtype }),
   velocities: lw.zeros([3, count]),
-  masses: lw.array(plain.masses),
+  masses: lw.array(plain.masses, { dtype }),
 };
 for (let step = 0; step < STEPS; step++) {
   accelerate.launch({ size: count }, bodies, DT, pullOn);
@@ -54,5 +56,8 @@ for (let step = 0; step < STEPS; step++) {
   }
   for (let at = 0; at < 3 * count; at++) plain.positions[at] += plain.velocities[at] * DT;
 }
-assert.deepEqual(bodies.positions.toTypedArray(), plain.positions);
+const tolerance = dtype === "float64" ? 0 : STEPS * 2 ** -23;
+for (const [at, found] of bodies.positions.toTypedArray().entries()) {
+  assert.ok(Math.abs(found - plain.positions[at]) <= tolerance, `${found} should be ${plain.positions[at]}.`);
+}
 console.log(`${count} bodies on ${bodies.positions.device.kind} agree with plain JavaScript.`);

@@ -4,28 +4,28 @@ import { onEachDevice } from "./harness/devices.ts";
 import { expectArray, expectModel, valuesOf, within } from "./harness/expectations.ts";
 import { noise, specialValues } from "./harness/inputs.ts";
 import { Model } from "./model/array.ts";
-import { DTYPES, INTEGERS, rangeOf, toTypedArray } from "./model/dtypes.ts";
+import { epsilonOf, INTEGERS, rangeOf, toTypedArray } from "./model/dtypes.ts";
 
 const filled = (dtype: Model["dtype"], shape: number[], value: number) => Model.from(dtype, shape, () => value);
 
-onEachDevice(({ device, upload, sample }) => {
+onEachDevice(({ device, upload, sample, float, dtypes, round }) => {
   describe("array", () => {
     test("takes its shape from nested lists", () => {
       const rows = [[[1, 2, 3]], [[4, 5, 6.5]]];
       const x = lw.array(rows, { device });
       expect({ shape: x.shape, ndim: x.ndim, size: x.size }).toEqual({ shape: [2, 1, 3], ndim: 3, size: 6 });
-      expectArray(x, "float64", rows);
+      expectArray(x, float, rows);
     });
 
     test("makes a 0-d array of a number", () => {
       const x = lw.array(7, { device });
       expect({ shape: x.shape, ndim: x.ndim, size: x.size }).toEqual({ shape: [], ndim: 0, size: 1 });
-      expectArray(x, "float64", 7);
+      expectArray(x, float, 7);
     });
 
     test("makes empty arrays of empty lists", () => {
-      expectModel(lw.array([], { device }), Model.of("float64", []));
-      expectModel(lw.array([[], []], { device }), Model.of("float64", [], [2, 0]));
+      expectModel(lw.array([], { device }), Model.of(float, []));
+      expectModel(lw.array([[], []], { device }), Model.of(float, [], [2, 0]));
     });
 
     test("makes bool of booleans and int64 of bigints", () => {
@@ -33,12 +33,12 @@ onEachDevice(({ device, upload, sample }) => {
       expectModel(lw.array([1n, 2n ** 62n + 1n], { device }), Model.of("int64", [1n, 2n ** 62n + 1n]));
     });
 
-    test.each(DTYPES)("holds every special value of %s given in a list", (dtype) => {
+    test.each(dtypes)("holds every special value of %s given in a list", (dtype) => {
       const model = specialValues(dtype);
       expectModel(lw.array(model.values, { dtype, device }), model);
     });
 
-    test.each(DTYPES.filter((dtype) => dtype !== "bool"))("keeps the type of a typed array of %s", (dtype) => {
+    test.each(dtypes.filter((dtype) => dtype !== "bool"))("keeps the type of a typed array of %s", (dtype) => {
       const model = specialValues(dtype);
       expectModel(lw.array(toTypedArray(model.values, dtype), { device }), model);
     });
@@ -79,7 +79,7 @@ onEachDevice(({ device, upload, sample }) => {
     });
 
     test.each([1, 70_001, 1_200_000])("carries %i elements there and back", (length) => {
-      const model = noise("float64", [length]);
+      const model = noise(float, [length]);
       expectModel(upload(model), model);
     });
   });
@@ -99,7 +99,7 @@ onEachDevice(({ device, upload, sample }) => {
   });
 
   describe("filled arrays", () => {
-    test.each(sample(DTYPES, 4))("zeros, ones and full fill %s, even in memory that was used before", (dtype) => {
+    test.each(sample(dtypes, 4))("zeros, ones and full fill %s, even in memory that was used before", (dtype) => {
       const shape = [13, 79];
       upload(filled(dtype, shape, 111)).dispose();
       expectModel(lw.zeros(shape, { dtype, device }), filled(dtype, shape, 0));
@@ -107,15 +107,15 @@ onEachDevice(({ device, upload, sample }) => {
       expectModel(lw.full(shape, dtype === "bool" ? true : 7, { dtype, device }), filled(dtype, shape, 7));
     });
 
-    test.each([[[]], [[0]], [[2, 0, 3]], [[2, 3]]])("are float64 by default, in the shape %j", (shape) => {
-      expectModel(lw.zeros(shape, { device }), filled("float64", shape, 0));
-      expectModel(lw.ones(shape, { device }), filled("float64", shape, 1));
-      expectModel(lw.full(shape, 3, { device }), filled("float64", shape, 3));
+    test.each([[[]], [[0]], [[2, 0, 3]], [[2, 3]]])("have the widest float by default, in the shape %j", (shape) => {
+      expectModel(lw.zeros(shape, { device }), filled(float, shape, 0));
+      expectModel(lw.ones(shape, { device }), filled(float, shape, 1));
+      expectModel(lw.full(shape, 3, { device }), filled(float, shape, 3));
     });
 
     test("full keeps every bit of its value", () => {
       for (const value of [-0, NaN, -Infinity, 1 / 3, 5e-324]) {
-        expectModel(lw.full([2], value, { device }), filled("float64", [2], value));
+        expectModel(lw.full([2], value, { device }), filled(float, [2], value));
       }
     });
 
@@ -128,7 +128,7 @@ onEachDevice(({ device, upload, sample }) => {
       zeros.set(1, 5);
       empty.set(0, 1);
       empty.set(1, 2);
-      expectArray(zeros, "float64", [0, 5, 0]);
+      expectArray(zeros, float, [0, 5, 0]);
       expectArray(empty, "int8", [1, 2]);
     });
 
@@ -150,10 +150,10 @@ onEachDevice(({ device, upload, sample }) => {
       expectArray(lw.arange(10, 0, -3, { device }), "int64", [10, 7, 4, 1]);
     });
 
-    test("counts fractions in float64", () => {
-      expectArray(lw.arange(0, 1, 0.25, { device }), "float64", [0, 0.25, 0.5, 0.75]);
-      expectArray(lw.arange(2.5, { device }), "float64", [0, 1, 2]);
-      expectArray(lw.arange(0, 0.35, 0.1, { device }), "float64", [0, 0.1, 0.2, 0.30000000000000004]);
+    test("counts fractions in the widest float", () => {
+      expectArray(lw.arange(0, 1, 0.25, { device }), float, [0, 0.25, 0.5, 0.75]);
+      expectArray(lw.arange(2.5, { device }), float, [0, 1, 2]);
+      expectArray(lw.arange(0, 0.35, 0.1, { device }), float, [0, 0.1, 0.2, 0.30000000000000004].map(round));
     });
 
     test("is empty when the step leads away from the stop", () => {
@@ -174,27 +174,27 @@ onEachDevice(({ device, upload, sample }) => {
 
   describe("linspace", () => {
     test("includes both ends unless told not to", () => {
-      expectArray(lw.linspace(1, -1, 5, { device }), "float64", [1, 0.5, 0, -0.5, -1]);
-      expectArray(lw.linspace(0, 1, 4, { endpoint: false, device }), "float64", [0, 0.25, 0.5, 0.75]);
+      expectArray(lw.linspace(1, -1, 5, { device }), float, [1, 0.5, 0, -0.5, -1]);
+      expectArray(lw.linspace(0, 1, 4, { endpoint: false, device }), float, [0, 0.25, 0.5, 0.75]);
       expectArray(lw.linspace(0, 1, 3, { dtype: "float32", device }), "float32", [0, 0.5, 1]);
     });
 
     test("gives the start alone, or nothing", () => {
-      expectArray(lw.linspace(2, 3, 1, { device }), "float64", [2]);
-      expectArray(lw.linspace(2, 3, 0, { device }), "float64", []);
+      expectArray(lw.linspace(2, 3, 1, { device }), float, [2]);
+      expectArray(lw.linspace(2, 3, 0, { device }), float, []);
     });
 
     test.each([50, 70_001])("ends exactly at the stop after %i even steps", (count) => {
       const x = lw.linspace(0, 1, count, { device });
-      const expected = Model.from("float64", [count], (i) => i / (count - 1));
-      expectModel(x, expected, "", within(2 * Number.EPSILON));
+      const expected = Model.from(float, [count], (i) => i / (count - 1));
+      expectModel(x, expected, "", within(2 * epsilonOf(float)));
       expect(x.item(count - 1)).toBe(1);
     });
   });
 
   describe("eye", () => {
     test.each([0, 1, 3, 67])("is the identity of order %i", (n) => {
-      const expected = Model.from("float64", [n, n], (flat) => flat % (n + 1) === 0);
+      const expected = Model.from(float, [n, n], (flat) => flat % (n + 1) === 0);
       expectModel(lw.eye(n, { device }), expected);
     });
 
@@ -203,8 +203,8 @@ onEachDevice(({ device, upload, sample }) => {
         [true, false],
         [false, true],
       ]);
-      expectModel(lw.eye(3, { k: 1, device }), Model.of("float64", [0, 1, 0, 0, 0, 1, 0, 0, 0], [3, 3]));
-      expectModel(lw.eye(3, { k: -2, device }), Model.of("float64", [0, 0, 0, 0, 0, 0, 1, 0, 0], [3, 3]));
+      expectModel(lw.eye(3, { k: 1, device }), Model.of(float, [0, 1, 0, 0, 0, 1, 0, 0, 0], [3, 3]));
+      expectModel(lw.eye(3, { k: -2, device }), Model.of(float, [0, 0, 0, 0, 0, 0, 1, 0, 0], [3, 3]));
     });
   });
 });

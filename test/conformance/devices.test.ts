@@ -1,15 +1,13 @@
 import * as lw from "lanewise";
 import { describe, expect, test } from "vitest";
 import { callMethod } from "./harness/calls.ts";
-import { AVAILABLE, onEachDevice } from "./harness/devices.ts";
+import { AVAILABLE, arrayClassOf, CLASS_NAMES, kindOf, onEachDevice } from "./harness/devices.ts";
 import { expectArray, expectError, expectModel } from "./harness/expectations.ts";
 import { noise } from "./harness/inputs.ts";
 import { apply } from "./model/elementwise.ts";
 
-const CLASSES = { cpu: lw.CpuArray, cuda: lw.CuArray };
-
-onEachDevice(({ device, upload }) => {
-  const [kind] = device.split(":");
+onEachDevice(({ device, upload, float }) => {
+  const kind = kindOf(device);
 
   test("an array and its results name their device, which devices() lists", () => {
     const x = lw.array([1, 2], { device });
@@ -38,7 +36,7 @@ onEachDevice(({ device, upload }) => {
       const x = upload(model);
       const [view, pending] = [x.T.get("::-2").to(other), x.negative().to(other)];
       x.assign(0);
-      expect(view.device.kind).toBe(other.split(":")[0]);
+      expect(view.device.kind).toBe(kindOf(other));
       expectModel(view, model.transpose().get("::-2"));
       expectModel(pending, apply("negative", model));
     });
@@ -50,16 +48,16 @@ onEachDevice(({ device, upload }) => {
       }
       expectError(() => lw.where(here.greater(0), here, there), lw.DeviceError, ".to(");
       expectError(() => here.get(lw.arange(2, { device: other })), lw.DeviceError, ".to(");
-      expectArray(here.reshape([4]), "float64", [1, 1, 1, 1]);
+      expectArray(here.reshape([4]), float, [1, 1, 1, 1]);
     });
   });
 
   test("to() its own device keeps the values", () => {
-    expectArray(lw.array([1, 2], { device }).to(device), "float64", [1, 2]);
+    expectArray(lw.array([1, 2], { device }).to(device), float, [1, 2]);
   });
 
-  if (kind !== "cpu" && kind !== "cuda") return;
-  const DeviceArray = CLASSES[kind];
+  if (!CLASS_NAMES[kind]) return;
+  const DeviceArray = arrayClassOf(kind);
 
   describe(DeviceArray.name, () => {
     test("fixes the backend, and takes a shape and a dtype", () => {

@@ -1,11 +1,11 @@
 import * as lw from "lanewise";
 import { describe, expect, test } from "vitest";
-import { onEachDevice } from "./harness/devices.ts";
+import { floatOf, onEachDevice } from "./harness/devices.ts";
 import { expectArray, expectError, expectModel, valuesOf } from "./harness/expectations.ts";
 import { combinations, specialValues } from "./harness/inputs.ts";
 import { Model } from "./model/array.ts";
-import { DTYPES, type DType, INTEGERS, isFloat, promote, rangeOf, type Value } from "./model/dtypes.ts";
-import { apply } from "./model/elementwise.ts";
+import { type DType, INTEGERS, isFloat, promote, rangeOf, type Value } from "./model/dtypes.ts";
+import { applyIn } from "./model/elementwise.ts";
 
 /** What a float that lies outside an integer type converts to is left open. */
 function isConvertible(value: Value, dtype: DType): boolean {
@@ -14,11 +14,11 @@ function isConvertible(value: Value, dtype: DType): boolean {
   return Math.trunc(value) >= least && Math.trunc(value) <= greatest;
 }
 
-onEachDevice(({ device, upload, pairs, sample }) => {
+onEachDevice(({ device, upload, pairs, sample, float, dtypes, hasFloat64, narrow }) => {
   const one = (dtype: DType) => upload(Model.of(dtype, [1]));
 
   describe("astype", () => {
-    test.each(pairs(DTYPES, DTYPES.toReversed(), 2))("converts %s to %s", (from, to) => {
+    test.each(pairs(dtypes, dtypes.toReversed(), 2))("converts %s to %s", (from, to) => {
       const values = [...specialValues(from).values, ...(isFloat(from) ? [127.9, 2 ** 31, 2 ** 63] : [])];
       const model = Model.of(
         from,
@@ -29,8 +29,8 @@ onEachDevice(({ device, upload, pairs, sample }) => {
 
     test("rounds at each step of a fused chain", () => {
       const x = lw.array([0.1, 300.7], { device });
-      expectArray(x.astype("float32").astype("float64"), "float64", [0.10000000149011612, 300.70001220703125]);
-      expectArray(x.astype("int32").astype("uint8").astype("float64"), "float64", [0, 44]);
+      expectArray(x.astype("float32").astype(float), float, [0.10000000149011612, 300.70001220703125]);
+      expectArray(x.astype("int32").astype("uint8").astype(float), float, [0, 44]);
     });
 
     test("copies even when the dtype is the same", () => {
@@ -41,18 +41,18 @@ onEachDevice(({ device, upload, pairs, sample }) => {
   });
 
   describe("two arrays", () => {
-    test.each(DTYPES)("of %s and any dtype promote as in NumPy", (left) => {
-      const found = DTYPES.map((right) => one(left).multiply(one(right)).dtype);
-      expect(found).toEqual(DTYPES.map((right) => promote(left, right)));
+    test.each(dtypes)("of %s and any dtype promote as in NumPy", (left) => {
+      const found = dtypes.map((right) => one(left).multiply(one(right)).dtype);
+      expect(found).toEqual(dtypes.map((right) => narrow(promote(left, right))));
     });
 
-    test.each(pairs(DTYPES, DTYPES.toReversed()))("of %s and %s are converted before they are added", (left, right) => {
+    test.each(pairs(dtypes, dtypes.toReversed()))("of %s and %s are converted before they are added", (left, right) => {
       const [a, b] = combinations(specialValues(left), specialValues(right));
-      expectModel(upload(a).add(upload(b)), apply("add", a, b));
+      expectModel(upload(a).add(upload(b)), applyIn(float, "add", a, b));
     });
 
     test("promote by dtype even when one is 0-d", () => {
-      expectArray(one("float32").add(lw.array(2, { device })), "float64", [3]);
+      expectArray(one("float32").add(lw.array(2, { device })), float, [3]);
     });
 
     test("of int64 and uint64 compare exactly", () => {
@@ -64,8 +64,8 @@ onEachDevice(({ device, upload, pairs, sample }) => {
   });
 
   describe("a plain operand", () => {
-    test.each(DTYPES)("gives way to %s unless it is of a higher kind", (dtype) => {
-      const [x, whole, fraction] = [one(dtype), dtype === "bool" ? "int64" : dtype, isFloat(dtype) ? dtype : "float64"];
+    test.each(dtypes)("gives way to %s unless it is of a higher kind", (dtype) => {
+      const [x, whole, fraction] = [one(dtype), dtype === "bool" ? "int64" : dtype, isFloat(dtype) ? dtype : float];
       const dtypesWith = (operand: Value | Value[]) => [x.multiply(operand).dtype, lw.multiply(operand, x).dtype];
       expect([true, [true]].flatMap(dtypesWith)).toEqual(Array(4).fill(dtype));
       expect([3, [3], 3n].flatMap(dtypesWith)).toEqual(Array(6).fill(whole));
@@ -80,9 +80,9 @@ onEachDevice(({ device, upload, pairs, sample }) => {
 
     test("keeps its side", () => {
       const x = lw.array([2, 4], { dtype: "int32", device });
-      expectArray(lw.divide(1, x), "float64", [0.5, 0.25]);
+      expectArray(lw.divide(1, x), float, [0.5, 0.25]);
       expectArray(lw.subtract([10, 20], x), "int32", [8, 16]);
-      expectArray(x.multiply(0.25), "float64", [0.5, 1]);
+      expectArray(x.multiply(0.25), float, [0.5, 1]);
     });
 
     test.each(sample(INTEGERS, 3))("may be either end of %s", (dtype) => {
@@ -110,13 +110,15 @@ onEachDevice(({ device, upload, pairs, sample }) => {
   });
 
   test("a typed array as an operand keeps its type", () => {
-    expectArray(one("float32").add(Float64Array.of(0.1)), "float64", [1.1]);
+    const withDoubles = () => one("float32").add(Float64Array.of(0.1));
+    if (hasFloat64) expectArray(withDoubles(), "float64", [1.1]);
+    else expectError(withDoubles, lw.DTypeError, "add", "float64");
     expectArray(lw.add(Uint8Array.of(255), one("int8")), "int16", [256]);
   });
 });
 
-test("operands that are all plain give float64, or int64 for bigints", () => {
-  expectArray(lw.add(1, 2), "float64", 3);
-  expectArray(lw.multiply([1, 2], 3), "float64", [3, 6]);
+test("operands that are all plain give the widest float, or int64 for bigints", () => {
+  expectArray(lw.add(1, 2), floatOf(), 3);
+  expectArray(lw.multiply([1, 2], 3), floatOf(), [3, 6]);
   expectArray(lw.add(1n, 2n), "int64", 3);
 });

@@ -5,8 +5,16 @@ import { onEachDevice } from "./harness/devices.ts";
 import { expectArray, expectError, expectModel, upToSignOfZero } from "./harness/expectations.ts";
 import { combinations, noise, specialValues } from "./harness/inputs.ts";
 import { Model } from "./model/array.ts";
-import { DTYPES, type DType, FLOATS, isFloat, NON_FLOATS, rangeOf, SIGNED } from "./model/dtypes.ts";
-import { apply, arityOf, EXACT_FUNCTIONS, type ExactFunction, isDefinedFor, where } from "./model/elementwise.ts";
+import { type DType, isFloat, NON_FLOATS, rangeOf, SIGNED } from "./model/dtypes.ts";
+import {
+  apply,
+  applyIn,
+  arityOf,
+  EXACT_FUNCTIONS,
+  type ExactFunction,
+  isDefinedFor,
+  where,
+} from "./model/elementwise.ts";
 
 const LEAVE_SIGN_OF_ZERO_OPEN: ExactFunction[] = ["maximum", "minimum", "sign"];
 
@@ -20,15 +28,15 @@ function operandsFor(name: ExactFunction, dtype: DType): Model[] {
   });
 }
 
-onEachDevice(({ device, upload, pairs, sample }) => {
-  const defined = [FLOATS, NON_FLOATS].flatMap((dtypes) =>
-    pairs<ExactFunction, DType>(EXACT_FUNCTIONS, dtypes).filter(([name, dtype]) => isDefinedFor(name, dtype)),
+onEachDevice(({ device, upload, pairs, sample, float, floats, dtypes }) => {
+  const defined = [floats, NON_FLOATS].flatMap((group) =>
+    pairs<ExactFunction, DType>(EXACT_FUNCTIONS, group).filter(([name, dtype]) => isDefinedFor(name, dtype)),
   );
 
   test.each(defined)("%s of %s is exact, as a function and as a method", (name, dtype) => {
     const models = operandsFor(name, dtype);
     const [first, ...others] = models.map(upload);
-    const expected = apply(name, ...models);
+    const expected = applyIn(float, name, ...models);
     const agree = LEAVE_SIGN_OF_ZERO_OPEN.includes(name) ? upToSignOfZero : Object.is;
     expectModel(callFunction(name, first, ...others), expected, "function", agree);
     expectModel(callMethod(first, name, ...others), expected, "method", agree);
@@ -36,7 +44,7 @@ onEachDevice(({ device, upload, pairs, sample }) => {
 
   // The pow of floats is defined, but not exact.
   const undefinedPairs = EXACT_FUNCTIONS.filter((name) => name !== "pow").flatMap((name) =>
-    DTYPES.filter((dtype) => !isDefinedFor(name, dtype)).map((dtype) => [name, dtype] as const),
+    dtypes.filter((dtype) => !isDefinedFor(name, dtype)).map((dtype) => [name, dtype] as const),
   );
 
   test.each(undefinedPairs)("%s of %s is a DTypeError", (name, dtype) => {
@@ -87,7 +95,7 @@ onEachDevice(({ device, upload, pairs, sample }) => {
     expectArray(x.round(), "float32", [0, 2, 2, -0]);
   });
 
-  describe.each(FLOATS)("plain operands keep every bit in %s", (dtype) => {
+  describe.each(floats)("plain operands keep every bit in %s", (dtype) => {
     const model = specialValues(dtype);
 
     test.each(["multiply", "add", "divide"] as const)("through %s", (name) => {
@@ -99,13 +107,13 @@ onEachDevice(({ device, upload, pairs, sample }) => {
   });
 
   describe("where", () => {
-    test.each(sample(DTYPES, 4))("chooses between values of %s", (dtype) => {
+    test.each(sample(dtypes, 4))("chooses between values of %s", (dtype) => {
       const [condition, a, b] = combinations(specialValues("bool"), specialValues(dtype), specialValues(dtype));
       expectModel(lw.where(upload(condition), upload(a), upload(b)), where(condition, a, b));
     });
 
     test("is also a method of the condition", () => {
-      expectArray(callMethod(lw.array([true, false], { device }), "where", [1, 2], 3), "float64", [1, 3]);
+      expectArray(callMethod(lw.array([true, false], { device }), "where", [1, 2], 3), float, [1, 3]);
     });
 
     test("broadcasts all three operands, and promotes the last two", () => {
@@ -115,18 +123,18 @@ onEachDevice(({ device, upload, pairs, sample }) => {
 
     test("takes plain values on either side", () => {
       const [condition, x] = [lw.array([true, false], { device }), lw.array([1, 2], { dtype: "float32", device })];
-      expectArray(lw.where(condition, NaN, -Infinity), "float64", [NaN, -Infinity]);
+      expectArray(lw.where(condition, NaN, -Infinity), float, [NaN, -Infinity]);
       expectArray(lw.where(condition, -0, x), "float32", [-0, 2]);
       expectArray(lw.where(condition, x, 0.5), "float32", [1, 0.5]);
     });
 
     test("takes any non-zero condition as true", () => {
-      expectArray(lw.where(lw.array([0.5, -0, NaN], { device }), 1, 2), "float64", [1, 2, 1]);
+      expectArray(lw.where(lw.array([0.5, -0, NaN], { device }), 1, 2), float, [1, 2, 1]);
     });
   });
 
   describe("clip", () => {
-    test.each(sample(DTYPES, 4))("holds %s between array bounds", (dtype) => {
+    test.each(sample(dtypes, 4))("holds %s between array bounds", (dtype) => {
       const [x, a, b] = combinations(specialValues(dtype), specialValues(dtype), specialValues(dtype));
       const [least, greatest] = [apply("minimum", a, b), apply("maximum", a, b)];
       const expected = apply("minimum", apply("maximum", x, least), greatest);

@@ -1,7 +1,7 @@
 import * as lw from "lanewise";
 import { describe, expect, test } from "vitest";
 import { callFunction, callMethod } from "./harness/calls.ts";
-import { onEachDevice } from "./harness/devices.ts";
+import { arrayClassOf, type DeviceName, GPU_KINDS, onEachDevice } from "./harness/devices.ts";
 import { expectError, expectModel } from "./harness/expectations.ts";
 import { Model } from "./model/array.ts";
 import { apply } from "./model/elementwise.ts";
@@ -95,8 +95,13 @@ const DEVICE_ERRORS: Misuse[] = [
   ["an unknown device", () => callFunction("zeros", [1], { device: "abacus" }), "abacus"],
   ["a move to an unknown device", (a) => callMethod(a, "to", "abacus"), "abacus"],
   ["an unknown default device", () => callFunction("setDefaultDevice", "abacus"), "abacus"],
-  ["a GPU that is not there", (a) => a.to("cuda:99"), /cuda/i],
-  ["a CuArray on a GPU that is not there", () => new lw.CuArray([1], { device: "cuda:99" }), /cuda/i, "lw.array"],
+  ...GPU_KINDS.flatMap((kind): Misuse[] => {
+    const [device, GpuArray, mention] = [`${kind}:99` as DeviceName, arrayClassOf(kind), new RegExp(kind, "i")];
+    return [
+      [`a ${kind} GPU that is not there`, (a) => a.to(device), mention],
+      [`a ${GpuArray.name} on a GPU that is not there`, () => new GpuArray([1], { device }), mention, "lw.array"],
+    ];
+  }),
 ];
 
 const MEMORY_ERRORS: Misuse[] = [

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { expect, test } from "vitest";
-import { onEachDevice } from "./harness/devices.ts";
+import { kindOf, onEachDevice } from "./harness/devices.ts";
 
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 
@@ -31,8 +31,9 @@ onEachDevice(({ device }) => {
   };
 
   test.each(Object.entries(SIZES))("the example %s agrees with plain JavaScript", async (name, size) => {
-    const kind = device.split(":")[0];
-    expect(await node(`examples/${name}.js`, String(size))).toContain(`on ${kind} agree with plain JavaScript`);
+    expect(await node(`examples/${name}.js`, String(size))).toContain(
+      `on ${kindOf(device)} agree with plain JavaScript`,
+    );
   });
 
   test("the guide to kernels gives the results that it shows", async () => {

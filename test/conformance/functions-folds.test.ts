@@ -25,25 +25,34 @@ const FOLDS: Fold[] = [
   ["a parity", (total: boolean, v) => total !== v > 0, false, "int32", "bool"],
 ];
 
+/** What float32 makes of the steps above that round more than once. */
+const { fround } = Math;
+const IN_FLOAT32: Record<string, Step> = {
+  "a moving average": (total: number, v) => fround(total * fround(0.9)) + fround(v * fround(0.1)),
+};
+
 /** The totals after each element of a row-major array, along an axis with this length and stride. */
-function running({ values }: Model, [, step, initial]: Fold, length: number, stride: number) {
+function running({ values }: Model, [name, own, initial]: Fold, length: number, stride: number, dtype: DType) {
+  const step = (dtype === "float32" && IN_FLOAT32[name]) || own;
   const totals: Model["values"] = [];
   for (const [at, v] of values.entries()) {
     const before = Math.floor(at / stride) % length === 0 ? initial : totals[at - stride];
-    totals.push(step(before as never, Number(v)) as number);
+    const total = step(before as never, Number(v)) as number;
+    totals.push(dtype === "float32" ? fround(total) : total);
   }
   return totals;
 }
 
-onEachDevice(({ device, upload, sample }) => {
+onEachDevice(({ device, upload, sample, float, narrow }) => {
   describe.each(sample(FOLDS, 3))("%s", (...fold) => {
-    const [, step, initial, from, to] = fold as Fold;
+    const [, step, initial, ...wide] = fold as Fold;
+    const [from, to] = wide.map(narrow);
     const args = [step as (total: number, v: number) => number, initial as number] as const;
 
     test.each(sample([0, 1, 2], 1))("is reduced and scanned along axis %i", (axis) => {
       const model = wholeNumbers(from, [3, 19, 5]);
       const { shape } = model;
-      const totals = Model.of(to, running(model, fold as Fold, shape[axis], sizeOf(shape.slice(axis + 1))), shape);
+      const totals = Model.of(to, running(model, fold as Fold, shape[axis], sizeOf(shape.slice(axis + 1)), to), shape);
       expectModel(upload(model).scan(...args, { axis }), totals);
       expectModel(
         upload(model).reduce(...args, { axis }),
@@ -53,7 +62,7 @@ onEachDevice(({ device, upload, sample }) => {
 
     test("goes over all of a long view in row-major order", () => {
       const model = wholeNumbers(from, [3, 1667]);
-      const totals = Model.of(to, running(model.transpose(), fold as Fold, 5001, 1));
+      const totals = Model.of(to, running(model.transpose(), fold as Fold, 5001, 1, to));
       expectModel(upload(model).T.scan(...args), totals);
       expectModel(upload(model).T.reduce(...args), totals.get(-1));
     });
@@ -82,15 +91,15 @@ onEachDevice(({ device, upload, sample }) => {
       [1, 2, Number.NaN],
       [2, 3, 1],
     ];
-    const x = lw.array(rows, { dtype: "float64", device });
+    const x = lw.array(rows, { dtype: float, device });
     expectArray(
       x.reduce((a, b) => Math.max(a, b), -Infinity, 1),
-      "float64",
+      float,
       rows.map((row) => Math.max(...row)),
     );
     expectArray(
       x.reduce((a, b) => Math.min(a, b), Infinity, 1),
-      "float64",
+      float,
       rows.map((row) => Math.min(...row)),
     );
   });
@@ -99,7 +108,7 @@ onEachDevice(({ device, upload, sample }) => {
     const x = lw.array([2 ** 30], { dtype: "int32", device });
     expectArray(
       x.reduce((total, v) => total * v * v * v, 0.5),
-      "float64",
+      float,
       2 ** 89,
     );
   });

@@ -20,7 +20,7 @@ function splitMix(v) {
   return Number(BigInt.asIntN(20, z ^ (z >> 27n)));
 }
 
-onEachDevice(({ device }) => {
+onEachDevice(({ device, float, round }) => {
   const inputs = range(37).map((at) => 12345 + 977 * at);
 
   test.each([
@@ -31,7 +31,8 @@ onEachDevice(({ device }) => {
     ["a function of Math, passed as it is", Math.sqrt],
   ])("%s gives on int64 elements what it gives in JavaScript", (_, code) => {
     const x = lw.array(inputs, { dtype: "int64", device });
-    expect(x.map(code).toArray()).toEqual(inputs.map((v) => code(v)));
+    const found = x.map(code);
+    expect(found.toArray()).toEqual(inputs.map((v) => (found.dtype === float ? round(code(v)) : code(v))));
   });
 
   test("a power of integers that may not fit 64 bits is a float", () => {

@@ -6,7 +6,7 @@ import { expect, test } from "vitest";
 import { FULL, onEachDevice } from "./harness/devices.ts";
 import { valuesOf } from "./harness/expectations.ts";
 import { randomSource } from "./harness/inputs.ts";
-import { PASSED_HELPER, randomFunction, upToRounding } from "./harness/random-functions.ts";
+import { passedHelper, randomFunction, upToRounding } from "./harness/random-functions.ts";
 import { range } from "./model/shapes.ts";
 
 /** `LANEWISE_TEST_SEEDS=1000:3000` runs other functions, or more. */
@@ -28,21 +28,23 @@ const REWRITES: ((script: string) => string)[] = [
 type Mapper = (...args: unknown[]) => [number, number, boolean, number];
 const evaluate = (script: string): Mapper => new Function(`"use strict"; let made; ${script}; return made;`)();
 
-onEachDevice(({ device, sample }) => {
+onEachDevice(({ device, sample, float, hasFloat64 }) => {
   test.each(sample(SEEDS, 4))("random function %i gives what JavaScript gives", (seed) => {
     const { unit, integer, pick } = randomSource(seed);
     const floats = () =>
-      Float64Array.from(range(LENGTH), () => (unit() < 0.1 ? pick(SPECIAL_FLOATS) : 20 * unit() - 10));
+      (hasFloat64 ? Float64Array : Float32Array).from(range(LENGTH), () =>
+        unit() < 0.1 ? pick(SPECIAL_FLOATS) : 20 * unit() - 10,
+      );
     const integers = () => Int32Array.from(range(LENGTH), () => (unit() < 0.3 ? integer(0, 2 ** 32) : integer(-9, 9)));
     const inputs = [floats(), floats(), integers(), integers()];
-    const script = REWRITES[seed % REWRITES.length](`made = ${randomFunction(seed)};`);
-    const [code, helper] = [script, `made = ${PASSED_HELPER}`].map(evaluate);
+    const script = REWRITES[seed % REWRITES.length](`made = ${randomFunction(seed, float)};`);
+    const [code, helper] = [script, `made = ${passedHelper(float)}`].map(evaluate);
 
     const results = lw.broadcast(code, ...inputs.map((input) => lw.array(input, { device })), helper).map(valuesOf);
     const misses = range(LENGTH).flatMap((i) => {
       const args = inputs.map((input) => input[i]);
       const [found, expected] = [results.map((values) => Number(values[i])), code(...args, helper).map(Number)];
-      return expected.every((value, k) => (k < 3 ? Object.is : upToRounding)(found[k], value, i))
+      return expected.every((value, k) => (k < 3 ? Object.is : upToRounding(float))(found[k], value, i))
         ? []
         : [{ args, found, expected }];
     });

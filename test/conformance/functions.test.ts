@@ -5,14 +5,14 @@ import { type Agreement, costOf, expectArray, expectError, expectModel } from ".
 import { combinations, noise, specialValues } from "./harness/inputs.ts";
 import { ROUNDED_MATH, upToRounding } from "./harness/random-functions.ts";
 import { Model } from "./model/array.ts";
-import type { DType } from "./model/dtypes.ts";
+import { type DType, isFloat } from "./model/dtypes.ts";
 import { range } from "./model/shapes.ts";
 
 /** From text, for code that TypeScript or the linter would not let through. */
 const written = (text: string): ((...args: unknown[]) => number) => new Function(`return ${text}`)();
 
-onEachDevice(({ device, upload, sample }) => {
-  const vector = (values: number[], dtype: DType = "float64") => lw.array(values, { dtype, device });
+onEachDevice(({ device, upload, sample, float, hasFloat64 }) => {
+  const vector = (values: number[], dtype: DType = float) => lw.array(values, { dtype, device });
 
   describe("the result's dtype is the returned value's", () => {
     test.each(
@@ -22,7 +22,7 @@ onEachDevice(({ device, upload, sample }) => {
           ["(v) => (v > 2 ? v : 0)", "uint8", "uint8"],
           ["(v) => (v > 2 ? v : -1)", "uint8", "int64"],
           ["(v) => v * 100", "int8", "int64"],
-          ["(v) => v / 2", "int32", "float64"],
+          ["(v) => v / 2", "int32", float],
           ["(v) => v << 30", "uint8", "int32"],
           ["(v) => -v >>> 0", "int32", "uint32"],
           ["(v) => ((v > 2 || v - 1) && v) === 0", "int32", "bool"],
@@ -30,16 +30,16 @@ onEachDevice(({ device, upload, sample }) => {
           ["(v) => (v > 2) + (v > 1)", "float32", "int64"],
           ["(v) => Math.floor(v)", "int16", "int16"],
           ["(v) => Math.sqrt(v * v) * 0.5 + 1", "float32", "float32"],
-          ["(v) => Math.fround(v)", "float64", "float32"],
+          ["(v) => Math.fround(v)", float, "float32"],
           ["(v) => { let s = 0; for (let i = 0; i < 3; i++) s += v / 2; return s; }", "float32", "float32"],
           [
             "(v) => { let a = 0, b = 0; for (let i = 0; i < 3; i++) { a = b; b += 0.5; } return a + v; }",
             "int8",
-            "float64",
+            float,
           ],
           ["(v) => { let r; if (v > 2) r = v; else r = 0; return r; }", "int64", "int64"],
-          ["(v) => { var r; if (v > 2) r = v; return r; }", "int32", "float64"],
-          ["(v) => { if (v > 2) return v; }", "int32", "float64"],
+          ["(v) => { var r; if (v > 2) r = v; return r; }", "int32", float],
+          ["(v) => { if (v > 2) return v; }", "int32", float],
           ["(v, w) => { if (w === undefined) w = 2; return v * w; }", "int32", "int64"],
           ["(v, w) => v * (w !== null && w !== void 0 ? w : 2)", "int32", "int64"],
           ["(v) => { let a = [v, 1]; a[v & 1] += 2; { let a = 1; a++; } return a[0]; }", "int32", "int64"],
@@ -91,24 +91,23 @@ onEachDevice(({ device, upload, sample }) => {
   });
 
   describe("Math is JavaScript's", () => {
-    const awkward = [0.49999999999999994, -0.5, 0.5, 2 ** 52 + 1, 2 ** 31, 2 ** 32 + 5, -27, 1000];
-    const operands = Model.of("float64", [
-      ...specialValues("float64").values,
-      ...awkward,
-      ...noise("float64", [20]).values,
-    ]);
+    const awkward = [0.49999999999999994, 2 ** 23 + 1, -0.5, 0.5, 2 ** 52 + 1, 2 ** 31, 2 ** 32 + 5, -27, 1000];
+    const operands = Model.of(float, [...specialValues(float).values, ...awkward, ...noise(float, [20]).values]);
     const check = (text: string, inputs: Model[], agreement?: Agreement) => {
       const code = written(text);
       const expected = inputs[0].values.map((_, i) => code(...inputs.map(({ values }) => values[i])));
-      const found = lw.broadcast(code, ...inputs.map(upload)).astype("float64");
-      expectModel(found, Model.of("float64", expected), text, agreement);
+      const found = lw.broadcast(code, ...inputs.map(upload));
+      const dtype = isFloat(found.dtype) ? float : "int64";
+      expectModel(found.astype(dtype), Model.of(dtype, expected), text, agreement);
     };
 
     test.each(sample("abs ceil clz32 floor fround round sign sqrt trunc".split(" "), 2))("%s, exactly", (name) =>
       check(`(v) => Math.${name}(v)`, [operands]),
     );
 
-    test.each(sample(ROUNDED_MATH, 2))("%s", (name) => check(`(v) => Math.${name}(v)`, [operands], upToRounding));
+    test.each(sample(ROUNDED_MATH, 2))("%s", (name) =>
+      check(`(v) => Math.${name}(v)`, [operands], upToRounding(float)),
+    );
 
     test.each(sample(["Math.min(a, b)", "Math.max(a, b)", "Math.imul(a, b)", "a % b", "a >>> b"], 1))(
       "%s, exactly",
@@ -120,13 +119,14 @@ onEachDevice(({ device, upload, sample }) => {
         ["Math.atan2(a, b)", "Math.hypot(a, b, a)", "Math.pow(a, b)", "a ** 0.5", "a ** 3", "a ** -1", "a ** 0"],
         1,
       ),
-    )("%s", (call) => check(`(a, b) => ${call}`, combinations(operands, operands), upToRounding));
+    )("%s", (call) => check(`(a, b) => ${call}`, combinations(operands, operands), upToRounding(float)));
 
     test("the cube root of a cube is exact", () => {
-      const roots = range(2001).map((i) => i - 1000);
+      const greatest = hasFloat64 ? 1000 : 256;
+      const roots = range(2 * greatest + 1).map((i) => i - greatest);
       expectArray(
         vector(roots).map((v) => Math.cbrt(v * v * v)),
-        "float64",
+        float,
         roots,
       );
     });
@@ -143,7 +143,7 @@ onEachDevice(({ device, upload, sample }) => {
       expect(costOf(() => y.eval()).launches).toBe(1);
       expectArray(
         y,
-        "float64",
+        float,
         range(1000).map((i) => 2 * (i % 2 ? -(i + 1) : i + 1)),
       );
     });
@@ -168,11 +168,11 @@ onEachDevice(({ device, upload, sample }) => {
           ({ e, w, dx }) => ({ slope: (e - w) / dx, rest: [e + w, e > 5] as const }),
           { e, w, dx: 2 },
         );
-        expectArray(slope, "float64", [
+        expectArray(slope, float, [
           [1.5, 4],
           [1, 3.5],
         ]);
-        expectArray(rest[0], "float64", [
+        expectArray(rest[0], float, [
           [5, 10],
           [6, 11],
         ]);
@@ -206,7 +206,7 @@ onEachDevice(({ device, upload, sample }) => {
       twice,
       (v: number) => v * 3,
     );
-    expectArray(y, "float64", [11, 22]);
+    expectArray(y, float, [11, 22]);
   });
 
   describe("what cannot be compiled is a CompileError", () => {
@@ -253,7 +253,7 @@ onEachDevice(({ device, upload, sample }) => {
       };
       const failed = vector([4, -2.5, 9]).map(root).add(1);
       expectError(() => failed.toArray(), lw.KernelError, "-2.5 has no root", /line 2 \|.*throw new RangeError/);
-      expectArray(vector([4, 9]).map(root), "float64", [2, 3]);
+      expectArray(vector([4, 9]).map(root), float, [2, 3]);
     });
 
     test("a throw keeps the loop that it guards from running", () => {

@@ -7,7 +7,7 @@ import { costOf, expectArray, expectError, expectModel } from "./harness/expecta
 import { noise, randomSource } from "./harness/inputs.ts";
 import { LAYOUTS, laidOut, place } from "./harness/layouts.ts";
 import { Model } from "./model/array.ts";
-import { DTYPES, INTEGERS } from "./model/dtypes.ts";
+import { INTEGERS } from "./model/dtypes.ts";
 import { apply } from "./model/elementwise.ts";
 import type { Index } from "./model/indexing.ts";
 import { range, type Shape, sizeOf } from "./model/shapes.ts";
@@ -78,7 +78,7 @@ const situations = (withArrays: boolean) =>
     .chain((shape) => fc.tuple(fc.constant(shape), fc.constantFrom(...LAYOUTS), indices(shape, withArrays)));
 
 onEachDevice((target) => {
-  const { device, upload, isSampled, sample } = target;
+  const { device, upload, isSampled, sample, float, dtypes } = target;
   const onDevice = (index: readonly Index[]) => index.map((entry) => (entry instanceof Model ? upload(entry) : entry));
   const get = (x: lw.NDArray, index: readonly Index[]) => callMethod(x, "get", ...onDevice(index));
   const set = (x: lw.NDArray, index: readonly Index[], value: Model) =>
@@ -121,22 +121,22 @@ onEachDevice((target) => {
 
     test("takes slice objects, with null for an open end", () => {
       const x = lw.array(range(6), { device });
-      expectArray(x.get(lw.slice(1, -1, 2)), "float64", [1, 3]);
-      expectArray(x.get(lw.slice(null, 2)), "float64", [0, 1]);
-      expectArray(x.get(lw.slice(2, null, -1)), "float64", [2, 1, 0]);
+      expectArray(x.get(lw.slice(1, -1, 2)), float, [1, 3]);
+      expectArray(x.get(lw.slice(null, 2)), float, [0, 1]);
+      expectArray(x.get(lw.slice(2, null, -1)), float, [2, 1, 0]);
     });
 
     test("takes nested lists, typed arrays, and floats that are whole", () => {
       const x = lw.array([10, 11, 12], { device });
-      expectArray(x.get([[2], [0]]), "float64", [[12], [10]]);
-      expectArray(x.get(Int32Array.of(-1, 1)), "float64", [12, 11]);
-      expectArray(x.get(lw.array([2, 0], { device })), "float64", [12, 10]);
+      expectArray(x.get([[2], [0]]), float, [[12], [10]]);
+      expectArray(x.get(Int32Array.of(-1, 1)), float, [12, 11]);
+      expectArray(x.get(lw.array([2, 0], { device })), float, [12, 10]);
     });
 
     test("takes a 0-d result as an index or a bound", () => {
       const x = lw.array([3, 1, 7, 2], { device });
-      expectArray(x.get(x.argmax()), "float64", 7);
-      expectArray(x.get(lw.slice(x.argmin(), x.argmax())), "float64", [1]);
+      expectArray(x.get(x.argmax()), float, 7);
+      expectArray(x.get(lw.slice(x.argmin(), x.argmax())), float, [1]);
     });
 
     test.each(sample(INTEGERS, 3))("takes an index array of %s", (dtype) => {
@@ -145,7 +145,7 @@ onEachDevice((target) => {
       expectModel(upload(model).get(upload(index)), model.get(index));
     });
 
-    test.each(sample(DTYPES, 3))("gathers many rows and columns of %s", (dtype) => {
+    test.each(sample(dtypes, 3))("gathers many rows and columns of %s", (dtype) => {
       const { integer } = randomSource(1);
       const model = noise(dtype, [67, 35]);
       const index = Model.from("int32", [1025], () => integer(-35, 34));
@@ -184,7 +184,7 @@ onEachDevice((target) => {
       expectArray(a, "int64", [9999, 9997, 9998]);
     });
 
-    test.each(sample(DTYPES, 3))("lets the last duplicate win among many rows and columns of %s", (dtype) => {
+    test.each(sample(dtypes, 3))("lets the last duplicate win among many rows and columns of %s", (dtype) => {
       const { integer } = randomSource(2);
       const index = Model.from("int32", [20_001], () => integer(-4, 3));
       for (const where of [[index], [":", index]]) {
@@ -213,8 +213,8 @@ onEachDevice((target) => {
       Model.of("int64", [0, -5, 0]),
       Model.of("int64", [0, 2 ** 32, 0]),
       Model.of("uint64", [0, 2n ** 64n - 1n, 0]),
-      Model.of("float64", [0, 1.5, 0]),
-      Model.of("float64", [0, NaN, 0]),
+      Model.of(float, [0, 1.5, 0]),
+      Model.of(float, [0, NaN, 0]),
     ].map((index) => [index.values.join(", "), index] as const);
 
     test.each(BAD_INDICES)("fails every read that depends on get([%s]), and only those", (_, bad) => {

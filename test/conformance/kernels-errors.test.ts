@@ -21,7 +21,7 @@ const gather = lw.kernel(
   { name: "gather" },
 );
 
-onEachDevice(({ device }) => {
+onEachDevice(({ device, float, round }) => {
   const array = (...values: number[]) => lw.array(values, { device });
   const zeros = (...shape: number[]) => lw.zeros(shape, { device });
 
@@ -36,7 +36,7 @@ onEachDevice(({ device }) => {
       gather.launch({ size: 3 }, array(1, 2, 3), array(0, 1, index), out);
       const message = failureOf(() => out.toArray());
       expect(message).toMatch(/^KernelError: .*"gather".*thread \[2, 0, 0\]/);
-      expect(message).toContain(`the index ${index} is out of bounds for an array of length 3`);
+      expect(message).toContain(`the index ${round(index)} is out of bounds for an array of length 3`);
       expect(message).toContain("from[indices[t.global.x]]");
     });
 
@@ -223,10 +223,10 @@ onEachDevice(({ device }) => {
 
     test.each<[RegExp, Code]>([
       [/must be a constant/, (t, x) => t.shared("int32", x.length)],
-      [/40000 bytes, past the limit/, (t) => [t.shared("float64", 4000), t.shared("int32", 2000)]],
+      [/40000 bytes, past the limit/, (t) => [t.shared("int64", 4000), t.shared("int32", 2000)]],
       [/dtypes, such as/, (t) => t.shared("float" as "float32", 4)],
       [/atomicAdd does not work on int16/, (t) => t.atomicAdd(t.shared("int16", 1), 0, 1)],
-      [/atomicOr does not work on float64/, (t, x) => t.atomicOr(x, 0, 1)],
+      [new RegExp(`atomicOr does not work on ${float}`), (t, x) => t.atomicOr(x, 0, 1)],
       [/atomicAdd takes a kernel's array/, (t) => t.atomicAdd(new Int32Array(1) as never, 0, 1)],
       [/1 dimensions?, so it cannot take 2/, (_, x) => x.get(0, 0)],
       [/"device" is from outside/, (t) => t.print(device)],

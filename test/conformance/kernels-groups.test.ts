@@ -11,9 +11,8 @@ const sum = (values: number[]) => values.reduce((a, b) => a + b, 0);
 const scattered = (i: number) => ((i * 37 + 11) % 101) - 50;
 
 const INTEGERS = ["int32", "uint32", "int64", "uint64"] as const;
-const FLOATS = ["float32", "float64"] as const;
 
-onEachDevice(({ device }) => {
+onEachDevice(({ device, float, floats }) => {
   const zeros = (...shape: number[]) => lw.zeros(shape, { device });
 
   describe("shared memory and barriers", () => {
@@ -91,7 +90,7 @@ onEachDevice(({ device }) => {
     test("barriers can be in helpers, and among branches and jumps that the whole group takes", () => {
       const out = zeros(5, 6);
       lw.kernel((t, out: Numbers, limit: number) => {
-        const ring = t.shared("float64", 6);
+        const ring = t.shared("float32", 6);
         const passed = (value: number, by: number) => {
           ring[t.local.x] = value;
           t.barrier();
@@ -150,13 +149,13 @@ onEachDevice(({ device }) => {
     test("all the shared memory there is leaves room for subgroup operations", () => {
       const out = zeros(1001);
       lw.kernel((t, out: Numbers) => {
-        const tile = t.shared("float64", 4096);
+        const tile = t.shared("int64", 4096);
         const i = t.local.x;
-        tile[4095 - i] = t.shuffle(i + 0.5, 0) + t.shuffle(i, 0) + t.shuffle(Math.fround(i), 0);
+        tile[4095 - i] = 2 * t.shuffle(i + 0.5, 0) + t.shuffle(i, 0) + t.shuffle(Math.fround(i), 0);
         t.barrier();
         out[i] = tile[4095 - i];
       }).launch({ threads: 1001 }, out);
-      expect(out.toArray()).toEqual(range(1001).map((i) => 3 * (i - (i % 32)) + 0.5));
+      expect(out.toArray()).toEqual(range(1001).map((i) => 4 * (i - (i % 32)) + 1));
     });
   });
 
@@ -204,7 +203,7 @@ onEachDevice(({ device }) => {
     const everywhere = <D>(dtypes: readonly D[]) =>
       dtypes.flatMap((dtype) => SPACES.map((space) => [dtype, space] as const));
 
-    test.each(everywhere([...INTEGERS, ...FLOATS]))("arithmetic on %s in %s memory loses no update", (dtype, space) => {
+    test.each(everywhere([...INTEGERS, ...floats]))("arithmetic on %s in %s memory loses no update", (dtype, space) => {
       const valueAt = (i: number) => scattered(i) / (dtype.startsWith("f") ? 4 : 1) + (dtype.startsWith("u") ? 60 : 0);
       const values = range(space === "global" ? 20_001 : 77).map(valueAt);
       const start = lw.array([1, 2e6, 55, 3, 7, 0], { device });
@@ -244,7 +243,7 @@ onEachDevice(({ device }) => {
       expect(Array.from(cells.get("2:4").toTypedArray() as Iterable<number>, BigInt)).toEqual([3n, high]);
     });
 
-    test.each(FLOATS)("the least and greatest of %s are NaN if a value is, as in Math.min", (dtype) => {
+    test.each(floats)("the least and greatest of %s are NaN if a value is, as in Math.min", (dtype) => {
       const values = lw.array([1, Number.NaN, 9, 0], { device, dtype });
       const cells = updated(arithmetic, dtype, "global", lw.full([6], 5, { device }), values);
       expect(cells.get("2:4").toArray()).toEqual([Number.NaN, Number.NaN]);
@@ -284,7 +283,7 @@ onEachDevice(({ device }) => {
     });
 
     const GROUPS = [[64], [45], [5, 9], [8, 4], [3]];
-    const DTYPES = ["float32", "int64", "int8", "float64", "int32"] as const;
+    const DTYPES = ["float32", "int64", "int8", float, "int32"] as const;
 
     test.each(GROUPS.map((threads, at) => [threads, DTYPES[at]] as const))(
       "in groups of %j, %s is shuffled and reduced",

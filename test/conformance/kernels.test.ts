@@ -26,7 +26,7 @@ function printedBy(launch: () => void): string[] {
   }
 }
 
-onEachDevice(({ device, sample }) => {
+onEachDevice(({ device, sample, round }) => {
   const options = { device, dtype: "int64" } as const;
   const zeros = (...shape: number[]) => lw.zeros(shape, options);
   const counting = (...shape: number[]) =>
@@ -239,7 +239,7 @@ onEachDevice(({ device, sample }) => {
         const values = [0.1, -1.9, 300.7, -40_000, 2 ** 32 + 5, Number.NaN, Number.POSITIVE_INFINITY];
         const out = lw.zeros([values.length], { device, dtype });
         copy.launch({ size: out.size }, values, out);
-        expect(out.toTypedArray()).toEqual(TYPED[dtype].from(values));
+        expect(out.toTypedArray()).toEqual(TYPED[dtype].from(values.map(round)));
       },
     );
   });

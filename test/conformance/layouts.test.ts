@@ -26,8 +26,6 @@ const MATRICES = [
   [0, 40],
 ];
 
-const ONE_OF_EACH_WIDTH = ["float32", "uint8", "float64", "int16"] as const;
-
 const BROADCASTS: [Shape, Shape][] = [
   [[67, 33], [33]],
   [
@@ -85,7 +83,7 @@ const PERMUTATIONS: [Shape, Shape][] = [
 ];
 
 onEachDevice((target) => {
-  const { upload, pairs } = target;
+  const { upload, pairs, float, hasFloat64 } = target;
 
   function expectDifference(dtype: DType, [left, right]: Shape[], [leftLayout, rightLayout]: Layout[]): void {
     const [a, b] = [noise(dtype, left, 1), noise(dtype, right, 2)];
@@ -94,12 +92,11 @@ onEachDevice((target) => {
   }
 
   describe("vectors", () => {
-    test.each(pairs(VECTOR_LAYOUTS, ONE_OF_EACH_WIDTH, 2))(
-      "that are %s, of %s, work at every length",
-      (layout, dtype) => {
-        for (const length of LENGTHS) expectDifference(dtype, [[length], [length]], [layout, "contiguous"]);
-      },
-    );
+    const oneOfEachWidth = ["float32", "uint8", hasFloat64 ? "float64" : "int64", "int16"] as const;
+
+    test.each(pairs(VECTOR_LAYOUTS, oneOfEachWidth, 2))("that are %s, of %s, work at every length", (layout, dtype) => {
+      for (const length of LENGTHS) expectDifference(dtype, [[length], [length]], [layout, "contiguous"]);
+    });
 
     test.each(VECTOR_LAYOUTS)("that are both %s work when split into many tasks", (layout) => {
       expectDifference("float32", [[400_003], [400_003]], [layout, layout]);
@@ -107,7 +104,7 @@ onEachDevice((target) => {
 
     test.each(VECTOR_LAYOUTS)("that are %s mix elements of different widths in one kernel", (layout) => {
       for (const length of [1, 15, 16, 17, 67, 1025]) {
-        const models = [noise("bool", [length]), noise("int16", [length]), noise("float64", [length])];
+        const models = [noise("bool", [length]), noise("int16", [length]), noise(float, [length])];
         const [condition, a, b] = models.map((model) => laidOut(target, model, layout));
         const expected = apply("less", where(models[0], models[1], models[2]), models[1]);
         expectModel(lw.where(condition, a, b).less(a), expected, `length ${length}`);
@@ -131,7 +128,7 @@ onEachDevice((target) => {
     });
 
     test("that are transposed combine with broadcast rows and columns", () => {
-      const [x, row, column] = [noise("float64", [70, 45]), noise("float64", [70], 2), noise("float64", [45, 1], 3)];
+      const [x, row, column] = [noise(float, [70, 45]), noise(float, [70], 2), noise(float, [45, 1], 3)];
       const expected = apply("multiply", apply("subtract", x.transpose(), row), column);
       expectModel(upload(x).T.subtract(upload(row)).multiply(upload(column)), expected);
     });

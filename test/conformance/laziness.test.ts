@@ -5,14 +5,13 @@ import { costOf, download, expectArray, expectModel } from "./harness/expectatio
 import { noise, wholeNumbers } from "./harness/inputs.ts";
 import { RandomProgram } from "./harness/programs.ts";
 import { Model } from "./model/array.ts";
-import { FLOATS } from "./model/dtypes.ts";
 import { apply } from "./model/elementwise.ts";
 import { matmul } from "./model/products.ts";
 import { reduce } from "./model/reductions.ts";
 import { range } from "./model/shapes.ts";
 
 onEachDevice((target) => {
-  const { device, upload, sample, isSampled } = target;
+  const { device, upload, sample, isSampled, float, floats } = target;
 
   describe("an expression holds its operands' values as of the call", () => {
     test.each(["x", "y"])("when %s is read first", (first) => {
@@ -52,7 +51,7 @@ onEachDevice((target) => {
 
     test("across a write to an index array, a list or a typed array", () => {
       const x = lw.array([10, 20], { device });
-      const [index, list, typed] = [lw.array([1], { dtype: "int32", device }), [1], Float64Array.of(1)];
+      const [index, list, typed] = [lw.array([1], { dtype: "int32", device }), [1], Float32Array.of(1)];
       const pending = [x.get(index), x.get(list), x.add(list), x.add(typed)];
       index.assign(0);
       list[0] = 0;
@@ -99,7 +98,7 @@ onEachDevice((target) => {
       ["exp(a·b) + sin(b)", (a, b, step) => step(step(a.multiply(b)).exp()).add(step(b.sin()))],
     ];
 
-    test.each(target.pairs(FORMULAS, FLOATS).map(([formula, dtype]) => [formula[0], dtype, formula[1]] as const))(
+    test.each(target.pairs(FORMULAS, floats).map(([formula, dtype]) => [formula[0], dtype, formula[1]] as const))(
       "does not change the bits of %s in %s",
       (_, dtype, formula) => {
         const [a, b] = [upload(noise(dtype, [1025], 1)), upload(noise(dtype, [1025], 2))];
@@ -135,13 +134,13 @@ onEachDevice((target) => {
       const total = range(700)
         .map((i) => lw.array([i, 1], { device }))
         .reduce((sum, term) => sum.add(term));
-      expectArray(total, "float64", [244_650, 700]);
+      expectArray(total, float, [244_650, 700]);
     });
 
     test("does not expand a value that is used twice at each of many steps", () => {
-      let x: lw.NDArray = lw.array([1, -3], { device });
+      let x: lw.NDArray = lw.array([2 ** -100, -3 * 2 ** -100], { device });
       for (let step = 0; step < 200; step++) x = x.add(x);
-      expectArray(x, "float64", [2 ** 200, -3 * 2 ** 200]);
+      expectArray(x, float, [2 ** 100, -3 * 2 ** 100]);
     });
   });
 
@@ -153,13 +152,13 @@ onEachDevice((target) => {
     }
 
     test("gives the right value, from a few kernels", () => {
-      const cost = costOf(() => expectArray(chain(200_000), "float64", [200_000, 200_000.5]));
+      const cost = costOf(() => expectArray(chain(200_000), float, [200_000, 200_000.5]));
       expect(cost.kernelsCompiled).toBeLessThanOrEqual(4);
     });
 
     test.skipIf(isSampled)("can be dropped unread", () => {
       chain(200_000);
-      expectArray(chain(1), "float64", [1, 1.5]);
+      expectArray(chain(1), float, [1, 1.5]);
     });
   });
 

@@ -2,7 +2,7 @@ import * as lw from "lanewise";
 import { expect, test } from "vitest";
 import { onEachDevice } from "./harness/devices.ts";
 
-onEachDevice(({ device }) => {
+onEachDevice(({ device, float }) => {
   const of = (values, dtype) => lw.array(values, { dtype, device });
 
   test("a list of arrays keeps their dtype, their device and every digit", () => {
@@ -15,12 +15,12 @@ onEachDevice(({ device }) => {
   });
 
   test("a list of arrays is a strong operand", () => {
-    expect(of([1], "int32").add([of([2], "float64")]).dtype).toBe("float64");
+    expect(of([1], "int32").add([of([2], float)]).dtype).toBe(float);
   });
 
   test("a list of arrays from another device is refused", () => {
     const other = lw.array([1], { device: device === "cpu" ? "reference" : "cpu" });
-    expect(() => of([1], "float64").add([other])).toThrow(lw.DeviceError);
-    expect(() => lw.array([of([1], "float64"), other])).toThrow(lw.DeviceError);
+    expect(() => of([1], float).add([other])).toThrow(lw.DeviceError);
+    expect(() => lw.array([of([1], float), other])).toThrow(lw.DeviceError);
   });
 });

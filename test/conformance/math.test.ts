@@ -7,7 +7,7 @@ import { FULL, onEachDevice } from "./harness/devices.ts";
 import { download, expectArray, expectModel, valuesOf } from "./harness/expectations.ts";
 import { combinations, specialValues } from "./harness/inputs.ts";
 import { Model } from "./model/array.ts";
-import { type DType, FLOATS, type FloatType, floatingOf, isFloat, NON_FLOATS } from "./model/dtypes.ts";
+import { type DType, type FloatType, floatingOf, isFloat, NON_FLOATS } from "./model/dtypes.ts";
 
 const MOST_ULPS = 4;
 
@@ -41,27 +41,26 @@ function rowsFor(name: string, dtype: DType): Model[] {
   return rows[0].map((_, position) => Model.from(dtype, [rows.length], (i) => rows[i][position]));
 }
 
-function makeTrial(name: string, dtype: DType) {
-  const result: FloatType = floatingOf(dtype);
+function makeTrial(name: string, dtype: DType, result: FloatType) {
   const operands = rowsFor(name, dtype);
   const columns = operands.map((operand) => operand.astype(result).values.map(Number));
   const rows = columns[0].map((_, i) => columns.map((column) => column[i]));
   const oracle = (name === "logaddexp" ? "logAddExp" : name) as Approximate;
-  return { result, operands, rows, meters: rows.map((row) => errorMeter(oracle, result, row)) };
+  return { operands, rows, meters: rows.map((row) => errorMeter(oracle, result, row)) };
 }
 
 const trials = new Map<string, ReturnType<typeof makeTrial>>();
 
 /** The devices share the oracle's answers. */
-function trialOf(name: string, dtype: DType) {
-  const key = `${name} ${dtype}`;
-  const trial = trials.get(key) ?? makeTrial(name, dtype);
+function trialOf(name: string, dtype: DType, result: FloatType) {
+  const key = `${name} ${dtype} ${result}`;
+  const trial = trials.get(key) ?? makeTrial(name, dtype, result);
   trials.set(key, trial);
   return trial;
 }
 
-onEachDevice(({ device, upload, pairs, sample }) => {
-  const ofFloats = NAMES.flatMap((name) => FLOATS.map((dtype): [string, DType] => [name, dtype]));
+onEachDevice(({ device, upload, pairs, sample, floats, narrow }) => {
+  const ofFloats = NAMES.flatMap((name) => floats.map((dtype): [string, DType] => [name, dtype]));
   // The pow of integers is an integer.
   const ofOthers = sample(
     pairs(
@@ -72,7 +71,8 @@ onEachDevice(({ device, upload, pairs, sample }) => {
   );
 
   test.each([...ofFloats, ...ofOthers])(`%s of %s is within ${MOST_ULPS} ulps over its whole range`, (name, dtype) => {
-    const { result, operands, rows, meters } = trialOf(name, dtype);
+    const result = narrow(floatingOf(dtype));
+    const { operands, rows, meters } = trialOf(name, dtype, result);
     const [first, ...others] = operands.map(upload);
     const found = callFunction(name, first, ...others);
     expect(found.dtype).toBe(result);
@@ -83,7 +83,7 @@ onEachDevice(({ device, upload, pairs, sample }) => {
     expectModel(callMethod(first, name, ...others), download(found), "the method");
   });
 
-  describe.each(FLOATS)("in %s", (dtype) => {
+  describe.each(floats)("in %s", (dtype) => {
     const vector = (...values: number[]) => lw.array(values, { dtype, device });
 
     test("tanh saturates", () => {

@@ -20,8 +20,8 @@ function growthOver(rounds: number, round: () => unknown): number {
   return most - before;
 }
 
-onEachDevice(({ device, isSampled }) => {
-  const mebibytes = (count: number) => lw.array(new Float64Array((count * MEBIBYTE) / 8), { device });
+onEachDevice(({ device, isSampled, float }) => {
+  const mebibytes = (count: number) => lw.array(new Float32Array((count * MEBIBYTE) / 4), { device });
 
   describe("dispose", () => {
     test("makes any later use an error", () => {
@@ -44,15 +44,15 @@ onEachDevice(({ device, isSampled }) => {
       x.dispose();
       x.dispose();
       lw.array([7, 7, 7], { device });
-      expectArray(result, "float64", [2, 3, 4]);
+      expectArray(result, float, [2, 3, 4]);
       view.addAssign(10);
-      expectArray(view, "float64", [12, 13]);
+      expectArray(view, float, [12, 13]);
     });
 
     test("of a view leaves its base valid", () => {
       const x = lw.array([1, 2], { device });
       x.get("1:").dispose();
-      expectArray(x, "float64", [1, 2]);
+      expectArray(x, float, [1, 2]);
     });
 
     test("is what `using` calls", () => {
@@ -82,18 +82,18 @@ onEachDevice(({ device, isSampled }) => {
     const stats = lw.stats();
     const counters = ["launches", "kernelsCompiled", "diskCacheHits", "liveBytes", "pooledBytes", "peakBytes"];
     expect(stats).toEqual(Object.fromEntries(counters.map((name) => [name, expect.any(Number)])));
-    expect(stats.liveBytes).toBeGreaterThanOrEqual(x.size * 8);
+    expect(stats.liveBytes).toBeGreaterThanOrEqual(8 * MEBIBYTE);
     expect(stats.peakBytes).toBeGreaterThanOrEqual(stats.liveBytes);
   });
 
   describe("in a loop that never yields, memory levels off", () => {
     test("when uploads are dropped", () => {
-      const data = new Float64Array(2 * MEBIBYTE);
+      const data = new Float32Array(4 * MEBIBYTE);
       expect(growthOver(128, () => lw.array(data, { device }))).toBeLessThan(GIBIBYTE);
     });
 
     test.skipIf(isSampled)("when a running sum takes in new arrays", () => {
-      const data = new Float64Array(2 * MEBIBYTE).fill(1);
+      const data = new Float32Array(4 * MEBIBYTE).fill(1);
       let total: lw.NDArray = mebibytes(16);
       const growth = growthOver(100, () => {
         total = total.add(lw.array(data, { device }));

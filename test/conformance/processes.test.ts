@@ -2,9 +2,10 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { FULL, onEachDevice } from "./harness/devices.ts";
+import { CLASS_NAMES, FULL, GPU_KINDS, kindOf, onEachDevice } from "./harness/devices.ts";
 import { inFreshProcess } from "./harness/processes.ts";
 import { skipUnlessFeasible } from "./harness/workloads.ts";
+import { bitsOf } from "./model/dtypes.ts";
 import { range } from "./model/shapes.ts";
 
 const MEBIBYTE = 2 ** 20;
@@ -15,11 +16,11 @@ async function emptyFolder(): Promise<string> {
   return folder;
 }
 
-onEachDevice(({ device, isSampled }) => {
+onEachDevice(({ device, isSampled, float }) => {
   const run = (script: string, settings = {}) => inFreshProcess(script, { LANEWISE_DEVICE: device, ...settings });
 
   test("LANEWISE_DEVICE sets the default device", async () => {
-    expect(await run("print(lw.zeros([1]).device.kind)")).toBe(device.split(":")[0]);
+    expect(await run("print(lw.zeros([1]).device.kind)")).toBe(kindOf(device));
   });
 
   test.each([
@@ -59,7 +60,7 @@ onEachDevice(({ device, isSampled }) => {
 
   test("under a memory limit, dead arrays make room, and only live ones exhaust it", async () => {
     const script = `
-      const data = new Float64Array(2 ** 20).fill(1);
+      const data = new Float32Array(2 ** 21).fill(1);
       for (let i = 0; i < 40; i++) lw.array(data);
       const kept = [];
       let failure;
@@ -72,13 +73,13 @@ onEachDevice(({ device, isSampled }) => {
       kept.length = 0;
       print({ failure, isNearLimit: held >= 6 && held <= 8, afterwards: lw.array(data).sum().item() });`;
     const outcome = await run(script, { LANEWISE_MEMORY_LIMIT: String(64 * MEBIBYTE) });
-    expect(outcome).toEqual({ failure: "OutOfMemoryError", isNearLimit: true, afterwards: 2 ** 20 });
+    expect(outcome).toEqual({ failure: "OutOfMemoryError", isNearLimit: true, afterwards: 2 ** 21 });
   });
 
   test("an idle process gives back the memory of its dead arrays", async () => {
     const script = `
       const held = () => lw.stats().liveBytes + lw.stats().pooledBytes;
-      const kept = Array.from({ length: 12 }, () => lw.array(new Float64Array(2 ** 20)));
+      const kept = Array.from({ length: 12 }, () => lw.array(new Float32Array(2 ** 21)));
       lw.synchronize();
       kept.length = 0;
       for (let polls = 0; held() > 0 && polls < 300; polls++) await new Promise((resume) => setTimeout(resume, 100));
@@ -91,21 +92,24 @@ onEachDevice(({ device, isSampled }) => {
   test.skipIf(isSampled)(`${rounds} rounds on 64 MB with no dispose stay under 1 GB resident`, async (context) => {
     if (FULL) skipUnlessFeasible(context, device, { bytes: 1024 * MEBIBYTE });
     const script = `
-      let x = lw.zeros([2 ** 23]);
+      let x = lw.zeros([2 ** 26 / ${bitsOf(float) / 8}]);
       for (let i = 0; i < ${rounds}; i++) x = x.add(1).eval();
       print({ last: x.item(-1), isUnderLimit: process.resourceUsage().maxRSS * 1024 < 1e9 });`;
     expect(await run(script)).toEqual({ last: rounds, isUnderLimit: true });
   });
 });
 
-test("with no GPU, CuArray throws and points to lw.array, which uses the CPU", async () => {
+/** Hides the GPUs of every vendor. */
+const NO_GPUS = { CUDA_VISIBLE_DEVICES: "", ZE_ENABLE_ALT_DRIVERS: "no-such-driver.so" };
+
+test.each(GPU_KINDS)("with no %s GPU, its class throws and points to lw.array, which uses the CPU", async (kind) => {
   const script = `
     try {
-      print({ unexpectedlyOn: new lw.CuArray([1]).device.name });
+      print({ unexpectedlyOn: new lw.${CLASS_NAMES[kind]}([1]).device.name });
     } catch ({ name, message }) {
       print({ name, message, fallback: lw.array([1]).device.kind });
     }`;
-  expect(await inFreshProcess(script, { CUDA_VISIBLE_DEVICES: "", LANEWISE_DEVICE: undefined })).toEqual({
+  expect(await inFreshProcess(script, { ...NO_GPUS, LANEWISE_DEVICE: undefined })).toEqual({
     name: "DeviceError",
     message: expect.stringContaining("lw.array"),
     fallback: "cpu",

@@ -5,7 +5,7 @@ import { costOf, expectArray, expectError, expectModel, upToSignOfZero, within }
 import { noise, wholeNumbers } from "./harness/inputs.ts";
 import { type Layout, laidOut, MATRIX_LAYOUTS, place, VECTOR_LAYOUTS } from "./harness/layouts.ts";
 import { Model } from "./model/array.ts";
-import { DTYPES, type DType, epsilonOf, FLOATS, isFloat } from "./model/dtypes.ts";
+import { type DType, epsilonOf, isFloat } from "./model/dtypes.ts";
 import { apply } from "./model/elementwise.ts";
 import { matmul } from "./model/products.ts";
 import type { Shape } from "./model/shapes.ts";
@@ -62,7 +62,7 @@ const BATCHES: [Shape, Shape][] = [
 const expectProduct = (found: lw.NDArray, expected: Model) => expectModel(found, expected, "", upToSignOfZero);
 
 onEachDevice((target) => {
-  const { device, upload, pairs, sample } = target;
+  const { device, upload, pairs, sample, float, floats, dtypes } = target;
 
   function expectMatmul(dtype: DType, [left, right]: Shape[], layouts: Layout[] = ["contiguous", "contiguous"]): void {
     const [a, b] = [wholeNumbers(dtype, left, 1), wholeNumbers(dtype, right, 2)];
@@ -100,7 +100,7 @@ onEachDevice((target) => {
       }
     });
 
-    test.each(FLOATS)("does not copy a transposed or windowed matrix of %s", (dtype) => {
+    test.each(floats)("does not copy a transposed or windowed matrix of %s", (dtype) => {
       const a = laidOut(target, wholeNumbers(dtype, [129, 67]), "windowed");
       const b = upload(wholeNumbers(dtype, [129, 45]));
       expect(costOf(() => a.transpose().mul(b).eval()).launches).toBe(1);
@@ -108,17 +108,14 @@ onEachDevice((target) => {
   });
 
   describe("matmul", () => {
-    test.each(pairs(SIZES, ["float32", "int32", "float64"] as const, 2))(
-      "takes the sizes %j in %s",
-      ([m, k, n], dtype) => {
-        expectMatmul(dtype, [
-          [m, k],
-          [k, n],
-        ]);
-      },
-    );
+    test.each(pairs(SIZES, ["float32", "int32", float] as const, 2))("takes the sizes %j in %s", ([m, k, n], dtype) => {
+      expectMatmul(dtype, [
+        [m, k],
+        [k, n],
+      ]);
+    });
 
-    test.each(sample(DTYPES, 5))("is exact for %s, wrapping where it must", (dtype) => {
+    test.each(sample(dtypes, 5))("is exact for %s, wrapping where it must", (dtype) => {
       const draw = isFloat(dtype) ? wholeNumbers : noise;
       for (const depth of [2, 35]) {
         const [a, b] = [draw(dtype, [33, depth], 1), draw(dtype, [depth, 37], 2)];
@@ -153,8 +150,8 @@ onEachDevice((target) => {
     test.each(pairs(MATRIX_LAYOUTS, VECTOR_LAYOUTS))(
       "takes a %s matrix and a %s vector, either way round",
       (matrix, vector) => {
-        expectMatmul("float64", [[131, 257], [257]], [matrix, vector]);
-        expectMatmul("float64", [[131], [131, 257]], [vector, matrix]);
+        expectMatmul(float, [[131, 257], [257]], [matrix, vector]);
+        expectMatmul(float, [[131], [131, 257]], [vector, matrix]);
       },
     );
 
@@ -169,7 +166,7 @@ onEachDevice((target) => {
     test.each(["transposed", "windowed", "reversed", "column-major"] as const)(
       "takes batches that are %s",
       (layout) => {
-        expectMatmul("float64", BATCHES[1], [layout, layout]);
+        expectMatmul(float, BATCHES[1], [layout, layout]);
       },
     );
 
@@ -197,7 +194,7 @@ onEachDevice((target) => {
       expectProduct(base, modelBase);
     });
 
-    test.each(pairs(FLOATS, [3, 130]))("uses every bit of %s, at order %i", (dtype, n) => {
+    test.each(pairs(floats, [3, 130]))("uses every bit of %s, at order %i", (dtype, n) => {
       const [a, b] = [noise(dtype, [n, n], 1), noise(dtype, [n, n], 2)];
       // Rounding errors in n terms below 1 add up like a random walk. TF32 would be a hundred times further out.
       expectModel(upload(a).matmul(upload(b)), matmul(a, b), "", within(n * epsilonOf(dtype), 1));
@@ -223,6 +220,11 @@ onEachDevice((target) => {
       1.0, 0.8366600265340756, -0.9486832980505139, 0.8366600265340755, 1.0, -0.9449111825230679, -0.9486832980505138,
       -0.944911182523068, 1.0,
     ];
-    expectModel(z.transpose().mul(z).divide(rows.length), Model.of("float64", fromNumpy, [3, 3]), "", within(1e-15));
+    expectModel(
+      z.transpose().mul(z).divide(rows.length),
+      Model.of(float, fromNumpy, [3, 3]),
+      "",
+      within(4.5 * epsilonOf(float)),
+    );
   });
 });

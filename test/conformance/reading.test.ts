@@ -6,7 +6,7 @@ import { expectArray, expectError, expectModel } from "./harness/expectations.ts
 import { noise, specialValues } from "./harness/inputs.ts";
 import { laidOut, MATRIX_LAYOUTS } from "./harness/layouts.ts";
 import { Model } from "./model/array.ts";
-import { DTYPES, toTypedArray } from "./model/dtypes.ts";
+import { toTypedArray } from "./model/dtypes.ts";
 import { tabulate } from "./model/shapes.ts";
 
 const ROWS = [
@@ -15,7 +15,7 @@ const ROWS = [
 ];
 
 onEachDevice((target) => {
-  const { device, upload } = target;
+  const { device, upload, float, dtypes } = target;
 
   describe("item and toArray", () => {
     test("item takes an integer for each axis, counting back from the end if negative", () => {
@@ -54,7 +54,7 @@ onEachDevice((target) => {
   });
 
   describe("typed arrays", () => {
-    test.each(DTYPES)("of %s have the matching class", async (dtype) => {
+    test.each(dtypes)("of %s have the matching class", async (dtype) => {
       const model = specialValues(dtype);
       expect(upload(model).toTypedArray()).toStrictEqual(toTypedArray(model.values, dtype));
       expect(await upload(model).read()).toStrictEqual(toTypedArray(model.values, dtype));
@@ -137,7 +137,7 @@ onEachDevice((target) => {
     });
 
     test("gives float64 when it wraps a plain list", () => {
-      expectArray(lw.array(ndarray(ROWS.flat(), [2, 3]), { device }), "float64", ROWS);
+      expectArray(lw.array(ndarray(ROWS.flat(), [2, 3]), { device }), float, ROWS);
     });
 
     test("takes a copy of a view", () => {

@@ -13,7 +13,7 @@ import {
 import { noise, randomSource, specialValues, wholeNumbers } from "./harness/inputs.ts";
 import { LAYOUTS, type Layout, laidOut } from "./harness/layouts.ts";
 import { Model } from "./model/array.ts";
-import { DTYPES, type DType, epsilonOf, FLOATS, isFloat } from "./model/dtypes.ts";
+import { type DType, epsilonOf, isFloat } from "./model/dtypes.ts";
 import { apply } from "./model/elementwise.ts";
 import { REDUCTIONS, type Reduction, type ReductionOptions, reduce } from "./model/reductions.ts";
 import { axisSets, range, type Shape, sizeOf } from "./model/shapes.ts";
@@ -60,10 +60,11 @@ function agreementFor(name: Reduction, expected: Model): Agreement {
 }
 
 onEachDevice((target) => {
-  const { device, upload, pairs, sample, isSampled } = target;
+  const { device, upload, pairs, sample, isSampled, float, floats, dtypes, narrow, round } = target;
 
   function expectReduction(name: Reduction, model: Model, options: ReductionOptions, layout: Layout = "contiguous") {
-    const expected = reduce(name, model, options);
+    const wide = reduce(name, model, options);
+    const expected = wide.astype(narrow(wide.dtype));
     const about = `${name} of ${layout} ${model.dtype} [${model.shape}] with ${JSON.stringify(options)}`;
     const found = callMethod(laidOut(target, model, layout), name, options);
     expectModel(found, expected, about, agreementFor(name, expected));
@@ -72,7 +73,7 @@ onEachDevice((target) => {
   const expectOnTypicalInput = (name: Reduction, dtype: DType, shape: Shape, axis: Shape, layout?: Layout) =>
     expectReduction(name, inputFor(name, dtype, shape, axis), { axis }, layout);
 
-  test.each(pairs(REDUCTIONS, DTYPES))("%s of %s has NumPy's dtype and values", (name, dtype) => {
+  test.each(pairs(REDUCTIONS, dtypes))("%s of %s has NumPy's dtype and values", (name, dtype) => {
     for (const axis of [[0], [1]]) expectOnTypicalInput(name, dtype, [35, 67], axis);
   });
 
@@ -85,7 +86,7 @@ onEachDevice((target) => {
     "an array that is $layout reduces along $geometry.0",
     ({ layout, geometry: [, shape, axis], turn }) => {
       const [name] = inTurn(["sum", "argmax", "var", "min"] as const, turn);
-      expectOnTypicalInput(name, name === "sum" ? "int32" : "float64", shape, axis, layout);
+      expectOnTypicalInput(name, name === "sum" ? "int32" : float, shape, axis, layout);
     },
   );
 
@@ -151,12 +152,12 @@ onEachDevice((target) => {
       const x = lw.array([100, 100, 3], { dtype: "int8", device });
       expectArray(x.sum({ dtype: "int8" }), "int8", -53);
       expectArray(x.prod({ dtype: "float32" }), "float32", 30_000);
-      expectArray(upload(Model.of("float32", [2 ** 24, 1])).mean({ dtype: "float64" }), "float64", 2 ** 23 + 0.5);
+      expectArray(upload(Model.of("float32", [2 ** 24, 1])).mean({ dtype: float }), float, round(2 ** 23 + 0.5));
     });
 
     test.each(["var", "std"] as const)("%s takes a correction", (name) => {
       for (const correction of [1, 0.5]) expectReduction(name, model, { axis: [0], correction });
-      expectArray(callMethod(lw.array([3], { device }), name, { correction: 1 }), "float64", NaN);
+      expectArray(callMethod(lw.array([3], { device }), name, { correction: 1 }), float, NaN);
     });
   });
 
@@ -185,12 +186,12 @@ onEachDevice((target) => {
       },
     );
 
-    test.each(pairs(EXTREMES, DTYPES))("%s of equal elements of %s holds at the ends of the range", (name, dtype) => {
+    test.each(pairs(EXTREMES, dtypes))("%s of equal elements of %s holds at the ends of the range", (name, dtype) => {
       const column = specialValues(dtype).get(":", null);
       expectReduction(name, column.broadcastTo([column.shape[0], 67]), { axis: [1] });
     });
 
-    test.each(FLOATS)("infinities in %s add up as in IEEE arithmetic", (dtype) => {
+    test.each(floats)("infinities in %s add up as in IEEE arithmetic", (dtype) => {
       const x = lw.array([1, Infinity, 2, Infinity, -Infinity, 0, -Infinity, 1, 1], { shape: [3, 3], dtype, device });
       expectArray(x.sum(1), dtype, [Infinity, NaN, -Infinity]);
       expectArray(x.mean(1), dtype, [Infinity, NaN, -Infinity]);
@@ -240,7 +241,7 @@ onEachDevice((target) => {
       ],
     ];
 
-    test.each(pairs(LONG, FLOATS))("sums do not drift along the shape and axes %j in %s", ([shape, axis], dtype) => {
+    test.each(pairs(LONG, floats))("sums do not drift along the shape and axes %j in %s", ([shape, axis], dtype) => {
       const tenths = Model.from(dtype, shape, () => 0.1);
       const expected = reduce("sum", tenths, { axis });
       expectModel(upload(tenths).sum({ axis }), expected, "", within(EPSILONS * epsilonOf(dtype)));
@@ -256,7 +257,7 @@ onEachDevice((target) => {
       expectArray(x.var(), "float32", 0.078125);
     });
 
-    test.each(pairs(LONG, FLOATS))(
+    test.each(pairs(LONG, floats))(
       "variances do not cancel along the shape and axes %j in %s",
       ([shape, axis], dtype) => {
         const { integer } = randomSource(1);
@@ -269,7 +270,7 @@ onEachDevice((target) => {
     );
 
     test("a mean of integers does not overflow", () => {
-      expectArray(upload(Model.from("int64", [4], () => 2n ** 62n)).mean(), "float64", 2 ** 62);
+      expectArray(upload(Model.from("int64", [4], () => 2n ** 62n)).mean(), float, 2 ** 62);
     });
   });
 });

@@ -25,7 +25,7 @@ const UPDATES: ExactFunction[] = [
 ];
 
 onEachDevice((target) => {
-  const { device, upload, pairs, sample } = target;
+  const { device, upload, pairs, sample, float, hasFloat64 } = target;
 
   describe("assign", () => {
     test.each(pairs(MATRIX_LAYOUTS, MATRIX_LAYOUTS.toReversed()))(
@@ -56,11 +56,11 @@ onEachDevice((target) => {
       const x = lw.zeros([2, 2], { device });
       const flat = x.reshape([4]);
       x.assign(1);
-      expectArray(flat, "float64", [1, 1, 1, 1]);
+      expectArray(flat, float, [1, 1, 1, 1]);
       x.assign([2, 3]);
-      expectArray(flat, "float64", [2, 3, 2, 3]);
+      expectArray(flat, float, [2, 3, 2, 3]);
       x.assign(lw.array([[4], [5]], { device }));
-      expectArray(flat, "float64", [4, 4, 5, 5]);
+      expectArray(flat, float, [4, 4, 5, 5]);
     });
 
     test("casts to the array's dtype, as set does", () => {
@@ -76,15 +76,15 @@ onEachDevice((target) => {
       x.assign(value);
       value.set(0, 7);
       x.set(1, 8);
-      expectArray(x, "float64", [1, 8]);
-      expectArray(value, "float64", [7, 2]);
+      expectArray(x, float, [1, 8]);
+      expectArray(value, float, [7, 2]);
     });
 
     test("writes a 0-d array", () => {
       const x = lw.array(1, { device });
       x.assign(2);
       x.addAssign(3);
-      expectArray(x, "float64", 5);
+      expectArray(x, float, 5);
     });
   });
 
@@ -108,14 +108,14 @@ onEachDevice((target) => {
       const [floats, integers] = [upload(Model.of("float32", [1])), upload(Model.of("int8", [100]))];
       floats.addAssign(lw.array([2 ** -24 + 2 ** -50], { device }));
       integers.addAssign(lw.array([100], { dtype: "int64", device }));
-      expectArray(floats, "float32", [1 + 2 ** -23]);
+      expectArray(floats, "float32", [hasFloat64 ? 1 + 2 ** -23 : 1]);
       expectArray(integers, "int8", [-56]);
     });
 
     test("refuse a result of a higher kind", () => {
       const [integers, truths] = [upload(Model.of("int32", [4])), upload(Model.of("bool", [true]))];
-      expectError(() => integers.addAssign(0.5), lw.DTypeError, "float64", "int32");
-      expectError(() => integers.divideAssign(2), lw.DTypeError, "float64", "int32");
+      expectError(() => integers.addAssign(0.5), lw.DTypeError, float, "int32");
+      expectError(() => integers.divideAssign(2), lw.DTypeError, float, "int32");
       expectError(() => truths.addAssign(integers), lw.DTypeError, "int32", "bool");
       expectArray(integers, "int32", [4]);
       expectArray(truths, "bool", [true]);
@@ -158,7 +158,7 @@ onEachDevice((target) => {
       x.assign(x.mul(x));
       expectModel(
         x,
-        Model.from("float64", [n, n], () => n),
+        Model.from(float, [n, n], () => n),
       );
     });
 
@@ -177,6 +177,6 @@ onEachDevice((target) => {
     const view = base.broadcastTo([9]);
     const writes = [() => view.addAssign(1), () => view.assign(2), () => view.set("2:", 2), () => view.set([0, 1], 2)];
     for (const write of writes) expectError(write, lw.ShapeError, "broadcast");
-    expectArray(base, "float64", [1]);
+    expectArray(base, float, [1]);
   });
 });

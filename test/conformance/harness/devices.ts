@@ -1,7 +1,7 @@
 import * as lw from "lanewise";
 import { describe, type TestContext, test } from "vitest";
 import type { Model } from "../model/array.ts";
-import { toTypedArray } from "../model/dtypes.ts";
+import { DTYPES, type DType, FLOATS, type FloatType, narrowTo, toTypedArray } from "../model/dtypes.ts";
 
 export type DeviceName = Parameters<typeof lw.setDefaultDevice>[0] & string;
 
@@ -11,6 +11,23 @@ export const FULL = process.env.LANEWISE_TEST_FULL === "1";
 const REQUESTED = (process.env.LANEWISE_TEST_DEVICES || "cpu,reference,cuda")
   .split(",")
   .map((name) => name.trim() as DeviceName);
+
+const GPU_CLASSES = { cuda: "CuArray", oneapi: "OneArray" };
+
+/** The name of the class that fixes each backend. */
+export const CLASS_NAMES: Record<string, string | undefined> = { cpu: "CpuArray", ...GPU_CLASSES };
+
+export const kindOf = (device: DeviceName) => device.split(":")[0];
+
+export function arrayClassOf(kind: string): typeof lw.CpuArray {
+  return Reflect.get(lw, CLASS_NAMES[kind] as string);
+}
+
+/** The kinds of GPU under test, whether or not they are there. */
+export const GPU_KINDS = [...new Set(REQUESTED.map(kindOf))].filter((kind) => kind in GPU_CLASSES);
+
+/** The widest float of a device, or of the default one, which is what plain numbers make there. */
+export const floatOf = (device?: DeviceName): FloatType => lw.zeros([], { device }).dtype;
 
 export function whyUnavailable(device: DeviceName): string | undefined {
   try {
@@ -31,8 +48,19 @@ export function upload(model: Model, device: DeviceName): lw.NDArray {
 
 function targetOf(device: DeviceName) {
   const isSampled = !FULL && device !== "cpu" && device !== "reference";
+  const float = floatOf(device);
+  const has = (dtype: DType) => narrowTo(float, dtype) === dtype;
   return {
     device,
+    /** float64, or float32 on a device without it. */
+    float,
+    hasFloat64: has("float64"),
+    /** The dtypes that the device has, and the floats among them. */
+    dtypes: DTYPES.filter(has),
+    floats: FLOATS.filter(has),
+    narrow: <D extends DType>(dtype: D) => narrowTo(float, dtype),
+    /** A number as the widest float holds it. */
+    round: float === "float32" ? Math.fround : (value: number) => value,
     /** Whether to run only a sample of each matrix of cases. A GPU's kernels take long to compile. */
     isSampled,
     upload: (model: Model) => upload(model, device),

@@ -1,3 +1,4 @@
+import { epsilonOf, type FloatType } from "../model/dtypes.ts";
 import { type Agreement, within } from "./expectations.ts";
 import { type RandomSource, randomSource } from "./inputs.ts";
 
@@ -35,34 +36,43 @@ const INTEGER_LITERALS = [
   "(-2147483648)",
 ];
 
-/** V8's functions and ours are each within a few units in the last place, which stop shrinking at 2^−1022. */
-export const upToRounding: Agreement = (found, expected, flat) =>
-  expected === 0 ? Object.is(found, expected) : within(4 * Number.EPSILON, 2 ** -1022)(found, expected, flat);
+/** V8's functions and ours are each within a few units in the last place, which stop shrinking at the least normal number. */
+export function upToRounding(float: FloatType): Agreement {
+  const isClose = within(4 * epsilonOf(float), float === "float32" ? 2 ** -126 : 2 ** -1022);
+  return (found, expected, flat) => (expected === 0 ? Object.is(found, expected) : isClose(found, expected, flat));
+}
+
+/** JavaScript computes in float32 if it is told to round at each step. */
+const held = (float: FloatType, text: string) => (float === "float32" ? `Math.fround(${text})` : text);
 
 /** The helper that every random function is handed as its last argument. */
-export const PASSED_HELPER =
-  "(p, q) => { for (let k = 0; k < (q & 3); k++) { if (p > 4) return p - k; p *= -1.5; } return p; }";
+export const passedHelper = (float: FloatType) => `(p, q) => {
+  for (let k = 0; k < (q & 3); k++) { if (p > 4) return ${held(float, "p - k")}; p = ${held(float, "p * -1.5")}; }
+  return p;
+}`;
 
 /**
- * The text of a function of two float64s, two int32s and a helper, which returns a float, an integer, a boolean and
+ * The text of a function of two floats, two int32s and a helper, which returns a float, an integer, a boolean and
  * the result of a function that IEEE 754 does not fix. The first three must have JavaScript's very bits: they round
  * only as the standard says, and their integers keep away from −0 and from 2^53.
  */
-export function randomFunction(seed: number): string {
-  return new Writer(randomSource(seed)).whole();
+export function randomFunction(seed: number, float: FloatType): string {
+  return new Writer(randomSource(seed), float).whole();
 }
 
 class Writer {
   private readonly random: RandomSource;
+  private readonly floatType: FloatType;
   private nameCount = 0;
 
-  constructor(random: RandomSource) {
+  constructor(random: RandomSource, floatType: FloatType) {
     this.random = random;
+    this.floatType = floatType;
   }
 
   whole(): string {
     const result = (names: Names) =>
-      `[${[...names.floats.slice(-3), this.float(names, 1)].join(" + ")}, ${names.integers.join(" ^ ")}, ${this.test(names, 1)}, ${this.rounded(names)}]`;
+      `[${[...names.floats.slice(-3), this.float(names, 1)].reduce((a, b) => this.held(`${a} + ${b}`))}, ${names.integers.join(" ^ ")}, ${this.test(names, 1)}, ${this.rounded(names)}]`;
     const [floats, integers] = [
       ["x", "y"],
       ["m", "n"],
@@ -75,6 +85,16 @@ class Writer {
     return this.random.pick(choices)();
   }
 
+  private held(text: string): string {
+    return held(this.floatType, text);
+  }
+
+  /** An assignment to a float. In float32 a compound one is spelt out, to round it, and reads `current`. */
+  private assignment(place: string, operator: string, value: string, current = place): string {
+    if (this.floatType === "float64" || !/^[-+*/]=$/.test(operator)) return `${place} ${operator} ${value}`;
+    return `${place} = ${this.held(`${current} ${operator[0]} ${value}`)}`;
+  }
+
   private fresh(prefix: string): string {
     return `${prefix}${this.nameCount++}`;
   }
@@ -84,20 +104,20 @@ class Writer {
     if (depth <= 0) return pick(names.floats);
     const float = () => this.float(names, depth - this.random.integer(1, 2));
     const integer = () => this.integer(names, depth - 1);
-    const operand = () => this.one(float, float, integer, () => `(${pick(FLOAT_LITERALS)})`);
-    const arithmetic = () => `(${float()} ${pick(["+", "-", "*", "/", "%", "+", "-"])} ${operand()})`;
+    const operand = () => this.held(this.one(float, float, integer, () => `(${pick(FLOAT_LITERALS)})`));
+    const arithmetic = () => this.held(`(${float()} ${pick(["+", "-", "*", "/", "%", "+", "-"])} ${operand()})`);
     return this.one(
       arithmetic,
       arithmetic,
-      () => `(${integer()} / ${pick([integer(), "4"])})`,
+      () => this.held(`(${this.held(integer())} / ${this.held(pick([integer(), "4"]))})`),
       () => `(- ${float()})`,
-      () => `Math.${pick(EXACT_MATH)}(${float()})`,
+      () => this.held(`Math.${pick(EXACT_MATH)}(${float()})`),
       () => `Math.${pick(["min", "max"])}(${float()}, ${operand()}, ${operand()})`,
       // A choice that is known while compiling could give the integer, which has no −0. So both choices depend on m.
       () => `(${this.test(names, depth - 1)} !== !(m & 4) ? ${float()} : ${operand()})`,
       () => `(${float()} ${pick(["||", "&&"])} ${operand()})`,
       () => `${pick(names.helpers)}(${float()}, ${integer()})`,
-      () => `(${pick(names.floats)} ${pick(["=", "+=", "*=", "||=", "&&="])} ${float()})`,
+      () => `(${this.assignment(pick(names.floats), pick(["=", "+=", "*=", "||=", "&&="]), float())})`,
       () => (names.lists.length > 0 ? `${pick(names.lists)}[${integer()} & 3]` : arithmetic()),
       () => `[${float()}, ${operand()}][(${integer()} ^ m) & 1]`,
     );
@@ -106,7 +126,9 @@ class Writer {
   private rounded(names: Names): string {
     const { pick } = this.random;
     const name = pick([...ROUNDED_MATH, "atan2", "hypot", "pow"]);
-    return `Math.${name}(${pick(names.floats)}${ROUNDED_MATH.includes(name) ? "" : `, ${pick(names.floats)}`})`;
+    return this.held(
+      `Math.${name}(${pick(names.floats)}${ROUNDED_MATH.includes(name) ? "" : `, ${pick(names.floats)}`})`,
+    );
   }
 
   private integer(names: Names, depth: number): string {
@@ -150,7 +172,7 @@ class Writer {
     const comparison = pick(["<", "<=", ">", ">=", "<", ">", "===", "!=="]);
     const [float, integer] = [() => this.float(names, depth - 1), () => this.integer(names, depth - 1)];
     const simple = [
-      () => `(${float()} ${comparison} ${this.one(float, integer)})`,
+      () => `(${float()} ${comparison} ${this.held(this.one(float, integer))})`,
       () => `(${integer()} ${comparison} ${integer()})`,
       () => `(!(${pick(names.integers)} & ${pick([1, 2, 3, 4])}))`,
     ];
@@ -185,7 +207,7 @@ class Writer {
     const test = () => this.test(names, 1);
     const helper = () => {
       const inner = extended(
-        { ...names, jumps: [], result: (each) => `${this.float(each, 2)} * 0.5` },
+        { ...names, jumps: [], result: (each) => this.held(`${this.float(each, 2)} * 0.5`) },
         { floats: [`${a}p`], integers: [b] },
       );
       return `{\n${this.statements(inner, Math.min(depth - 1, 1), 1, true)}\n}`;
@@ -197,7 +219,10 @@ class Writer {
       () => [`let { p: ${a}, q: [${b}] } = { q: [${integer()}], p: ${float()} };`, pair],
       () => [`const ${a} = { p: ${float()}, q: ${integer()} };`, { floats: [`${a}.p`], integers: [`${a}.q`] }],
       () => [`const ${a} = [${float()}, 1, ${float()}, 0.5];`, { lists: [a], floats: [`${a}[2]`] }],
-      () => [`const ${a} = new ${pick(["Float64Array(4)", "Array(4).fill(0.5)"])};`, { lists: [a] }],
+      () => [
+        `const ${a} = new ${pick([`F${this.floatType.slice(1)}Array(4)`, "Array(4).fill(0.5)"])};`,
+        { lists: [a] },
+      ],
       () => [
         `const ${a} = new ${pick(["Int8", "Uint8", "Int16", "Uint16", "Int32"])}Array(2);`,
         { integers: [`${a}[m & 1]`] },
@@ -212,18 +237,18 @@ class Writer {
     const { pick } = this.random;
     const [float, integer] = [pick(names.floats), pick(names.integers)];
     const jump = () => `if (${this.test(names, 1)}) ${pick([...names.jumps, `return ${names.result(names)}`])};`;
-    const assignment = () => `${float} ${pick(["=", "+=", "-=", "*=", "/="])} ${this.float(names, 2)};`;
+    const assignment = () => `${this.assignment(float, pick(["=", "+=", "-=", "*=", "/="]), this.float(names, 2))};`;
     return this.one(
       assignment,
       jump,
       names.jumps.length > 0 ? jump : assignment,
       () => `${integer} ${pick(["=", "^=", "|=", "<<=", ">>="])} ${this.integer(names, 2)};`,
-      () => `${float}${pick(["++", "--"])};`,
+      () => `${float}${pick(["++", "--"])};${this.floatType === "float32" ? ` ${float} = ${this.held(float)};` : ""}`,
       () => `[${float}, ${pick(names.floats)}] = [${this.float(names, 1)}, ${float}];`,
       () => `${this.test(names, 1)} ${pick(["&&", "||"])} (${integer} = ${this.integer(names, 1)});`,
       () =>
         names.lists.length > 0
-          ? `${pick(names.lists)}[${this.integer(names, 1)} & 3] += ${this.float(names, 1)};`
+          ? `${this.assignment(`${pick(names.lists)}[${this.integer(names, 1)} & 3]`, "+=", this.float(names, 1), `${names.lists[0]}[m & 3]`)};`
           : assignment(),
       () => (names.bigints.length > 0 ? `${pick(names.bigints)} = ${this.bigint(names, 2)};` : assignment()),
     );

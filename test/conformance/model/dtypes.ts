@@ -57,6 +57,9 @@ float64 float64 float64 float64 float64 float64 float64 float64 float64 float64 
 
 export const promote = (a: DType, b: DType): DType => PROMOTIONS[DTYPES.indexOf(a)][DTYPES.indexOf(b)];
 
+/** What stands for a dtype on a device whose widest float is `float`. */
+export const narrowTo = <D extends DType>(float: FloatType, dtype: D) => (dtype === "float64" ? float : dtype);
+
 /** The dtype in which a function such as `sqrt` or `sin` computes. */
 export function floatingOf(dtype: DType): FloatType {
   if (isFloat(dtype)) return dtype;

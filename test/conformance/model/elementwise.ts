@@ -1,5 +1,15 @@
 import { Model } from "./array.ts";
-import { castTo, type DType, type FloatType, floatingOf, isFloat, promote, quotientOf, type Value } from "./dtypes.ts";
+import {
+  castTo,
+  type DType,
+  type FloatType,
+  floatingOf,
+  isFloat,
+  narrowTo,
+  promote,
+  quotientOf,
+  type Value,
+} from "./dtypes.ts";
 import { broadcastShapes } from "./shapes.ts";
 
 /** A function is defined for the kinds of dtype that it has a formula for. */
@@ -130,9 +140,9 @@ export const EXACT_FUNCTIONS = Object.keys(DEFINITIONS) as ExactFunction[];
 
 export const arityOf = (name: ExactFunction) => DEFINITIONS[name].arity;
 
-function resolve(name: ExactFunction, common: DType) {
+function resolve(name: ExactFunction, common: DType, float: FloatType = "float64") {
   const definition: Definition = DEFINITIONS[name];
-  const dtype = definition.computesIn?.(common) ?? common;
+  const dtype = narrowTo(float, definition.computesIn?.(common) ?? common);
   const formula = definition[isFloat(dtype) ? "float" : dtype === "bool" ? "bool" : "integer"];
   return { dtype, formula, result: definition.isPredicate ? "bool" : dtype } as const;
 }
@@ -144,8 +154,11 @@ function broadcastTogether(operands: readonly Model[]) {
   return { shape, columns: operands.map((operand) => operand.broadcastTo(shape).values) };
 }
 
-export function apply(name: ExactFunction, ...operands: Model[]): Model {
-  const { dtype, formula, result } = resolve(name, operands.map((operand) => operand.dtype).reduce(promote));
+export const apply = (name: ExactFunction, ...operands: Model[]): Model => applyIn("float64", name, ...operands);
+
+/** As on a device whose widest float is `float`. */
+export function applyIn(float: FloatType, name: ExactFunction, ...operands: Model[]): Model {
+  const { dtype, formula, result } = resolve(name, operands.map((operand) => operand.dtype).reduce(promote), float);
   if (!formula) throw new Error(`The model has no ${name} for ${dtype}.`);
   const { shape, columns } = broadcastTogether(
     operands.map((each) => (each.dtype === dtype ? each : each.astype(dtype))),
