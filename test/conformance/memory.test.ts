@@ -82,7 +82,7 @@ onEachDevice(({ device, isSampled, float }) => {
     const stats = lw.stats();
     const counters = ["launches", "kernelsCompiled", "diskCacheHits", "liveBytes", "pooledBytes", "peakBytes"];
     expect(stats).toEqual(Object.fromEntries(counters.map((name) => [name, expect.any(Number)])));
-    expect(stats.liveBytes).toBeGreaterThanOrEqual(8 * MEBIBYTE);
+    expect(stats.liveBytes).toBeGreaterThanOrEqual(x.size * 4);
     expect(stats.peakBytes).toBeGreaterThanOrEqual(stats.liveBytes);
   });
 

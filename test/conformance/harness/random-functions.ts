@@ -142,7 +142,8 @@ class Writer {
       () => `(${integer()} ${pick(["+", "-"])} ${integer()} | 0)`,
       () => `((${integer()} * (${integer()} & 1023) + ${integer()}) % ${pick(["7", "1000003", "-5"])} | 0)`,
       () => `(${integer()} % (${integer()} | 1) | 0)`,
-      () => `((${integer()} & 63) ** ${pick([0, 1, 2, 3])})`,
+      // A cube is a float, and so is a variable that it is assigned to. Only float64 holds every int32.
+      () => `((${integer()} & 63) ** ${pick([0, 1, 2, 3])}${this.floatType === "float32" ? " | 0" : ""})`,
       () => `(~${any()})`,
       () => `Math.imul(${any()}, ${any()})`,
       () => `Math.clz32(${any()})`,
