@@ -1,8 +1,20 @@
 #!/usr/bin/env node
+import { fileURLToPath } from "node:url";
 import { DeviceError } from "@lanewise/core";
+import { buildOneMkl } from "@lanewise/oneapi";
 import { program } from "commander";
 import { diagnose, formatDiagnosis } from "./doctor.ts";
 import { type PrecompileOptions, precompile } from "./precompile.ts";
+
+/** Shows a fault of the setup as a message, without a stack. */
+function reportingFaults(work: () => void): void {
+  try {
+    work();
+  } catch (error) {
+    if (!(error instanceof DeviceError)) throw error;
+    program.error(error.message);
+  }
+}
 
 program.name("lanewise").description("Array programming on GPUs and SIMD CPUs");
 
@@ -28,12 +40,21 @@ program
   )
   .option("--cache-dir <folder>", "the cache to fill, if not the usual one")
   .action((script: string, args: string[], options: PrecompileOptions) => {
-    try {
+    reportingFaults(() => {
       process.exitCode = precompile(script, args, options);
-    } catch (error) {
-      if (!(error instanceof DeviceError)) throw error;
-      program.error(error.message);
-    }
+    });
+  });
+
+program
+  .command("build-onemkl")
+  .description("build the shim through which products on Intel GPUs use this machine's oneMKL")
+  .option("--output <file>", "where to put it, if not where Lanewise looks")
+  .action(({ output }: { output?: string }) => {
+    reportingFaults(() => {
+      const sources = fileURLToPath(new URL("../packages/oneapi/shim", import.meta.url));
+      const path = buildOneMkl({ sources, output });
+      console.log(`Built ${path}${output ? `\nTo use it, set LANEWISE_ONEMKL=${path}` : ""}`);
+    });
   });
 
 program.parse();

@@ -5,6 +5,7 @@ import { DRIVER_ADVICE, LevelZero } from "./level-zero.ts";
 import { OneApiDriver } from "./oneapi-driver.ts";
 
 export { reportOneMkl } from "./onemkl.ts";
+export { buildOneMkl } from "./onemkl-build.ts";
 
 /** Best first: at 32, the subgroups of users' kernels are the device's own. */
 const SUBGROUP_SIZES = [32, 16, 8];

@@ -7,7 +7,7 @@ import {
   type Gemm,
   OutOfMemoryError,
 } from "@lanewise/core";
-import type { Bindings, SharedLibrary } from "@lanewise/native";
+import { type Bindings, findLibrary, type SharedLibrary } from "@lanewise/native";
 import { SHIM_PROTOTYPES } from "./onemkl-library.ts";
 
 export { findOneMkl, reportOneMkl } from "./onemkl-library.ts";
@@ -33,6 +33,9 @@ export class OneMkl implements Blas<bigint> {
   private readonly session: unknown;
 
   constructor(library: SharedLibrary, queue: NativeQueue) {
+    // SYCL calls this without asking whether it is there, which ends the process.
+    if (!findLibrary(["libze_loader.so.1"], (loader) => loader.has("zeDeviceGetRootDevice")))
+      throw new DeviceError("oneMKL cannot start: it needs a newer Level Zero loader (libze1) than this machine's.");
     this.api = library.bind(SHIM_PROTOTYPES);
     this.queue = queue;
     const session = [null];
