@@ -87,11 +87,13 @@ export class KernelCode implements ThreadKernel<KernelInputs> {
     const { local, group, groupCount, groupSize } = geometry;
     const global = local.map((place, axis) => group[axis].mul(groupSize[axis]).add(place));
     const print: frontend.ThreadPlace["print"] = (parts) => {
-      const log = source.buffer("log", "int64", ({ inputs }) => inputs.log as Buffer);
+      const [log, counter] = (["int64", "uint32"] as const).map((type) =>
+        source.buffer(`log of ${type}`, type, ({ inputs }) => inputs.log as Buffer),
+      );
       const number = global.reduceRight((outer, place, axis) =>
         outer.mul(groupCount[axis]).mul(groupSize[axis]).add(place),
       );
-      writeLine(context, log, usage.formats, number, parts);
+      writeLine(context, log, counter, usage.formats, number, parts);
     };
     const thread = new frontend.Thread(context, { ...geometry, print });
     frontend.translate(context, [

@@ -15,6 +15,8 @@ const lengthOf = (format: LineFormat): number => 2 + format.filter((part) => typ
 export function writeLine(
   context: frontend.Context,
   log: Memory,
+  /** The log again, as `uint32`, since not every GPU has 64-bit atomics. */
+  counter: Memory,
   formats: LineFormat[],
   thread: Term,
   parts: readonly (string | frontend.Numeric)[],
@@ -25,10 +27,15 @@ export function writeLine(
     .filter((part) => typeof part !== "string")
     .map((part) => frontend.toWord(numbers.as(part.type.dtype, part)));
   const words = [number, thread.to("int64"), ...values];
-  const start = builder.atomic("add", log, 0, words.length).to("index").add(1);
-  builder.if(start.add(words.length).le(WORDS), () => {
-    for (const [at, word] of words.entries()) builder.store(log, start.add(at), word);
-  });
+  const start = builder.atomic("add", counter, 0, words.length).to("index").add(1);
+  builder.if(
+    start.add(words.length).le(WORDS),
+    () => {
+      for (const [at, word] of words.entries()) builder.store(log, start.add(at), word);
+    },
+    // Or else the count would wrap round.
+    () => builder.atomic("min", counter, 0, WORDS),
+  );
 }
 
 export function openLog(runtime: Runtime): Buffer {

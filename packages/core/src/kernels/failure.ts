@@ -2,7 +2,10 @@ import type { Term } from "@lanewise/compiler";
 import type { OpenCheck } from "../device/check-log.ts";
 import type { Source } from "./template.ts";
 
-/** Leaves the evidence of a failed check, whose first word is not zero. Of several words, one thread's are kept whole. */
+/**
+ * Leaves the evidence of a failed check, whose first word is not zero.
+ * Of several words, the first fits 32 bits, and one thread's are kept whole.
+ */
 export function reportFailure<Context>(
   source: Pick<Source<Context>, "builder" | "buffer" | "index">,
   name: string,
@@ -16,7 +19,9 @@ export function reportFailure<Context>(
     builder.store(memory, at, first.to("int64"));
     return;
   }
-  builder.if(builder.atomic("compareExchange", memory, at, first.to("int64"), 0).eq(0), () => {
+  // Not every GPU has 64-bit atomics, so the threads compete for the first word's lower half.
+  const halves = source.buffer("evidenceHalves", "int32", (context) => checkOf(context).buffer);
+  builder.if(builder.atomic("compareExchange", halves, at.mul(2), first.to("int32"), 0).eq(0), () => {
     for (const [index, word] of others.entries()) builder.store(memory, at.add(index + 1), word.to("int64"));
   });
 }
