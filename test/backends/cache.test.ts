@@ -3,7 +3,7 @@ import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { inRepository, node, PREAMBLE, printed, run, STAND_IN, testUnless, whyNoStandIn } from "./harness.ts";
+import { inRepository, node, PREAMBLE, printed, run, testUnless, whyNoStandIn, withStandIn } from "./harness.ts";
 
 const root = fs.mkdtempSync(join(tmpdir(), "lanewise-cache-test-"));
 afterAll(() => fs.rmSync(root, { recursive: true, force: true }));
@@ -30,8 +30,8 @@ async function use(folder, { under = [], ...settings } = {}) {
   return counts;
 }
 
-const ON_CUDA = { under: STAND_IN, LANEWISE_DEVICE: "cuda" };
-const noStandIn = whyNoStandIn();
+const ON_CUDA = { under: withStandIn("cuda"), LANEWISE_DEVICE: "cuda" };
+const noStandIn = whyNoStandIn("cuda");
 const noLevels = process.arch === "x64" ? undefined : "Only x86-64 has named CPU targets.";
 const noQemu = noLevels ?? (spawnSync("qemu-x86_64", ["--version"]).error && "qemu-user is not installed.");
 const onCpu = (model) => ({ under: ["qemu-x86_64", "-cpu", model], LANEWISE_THREADS: "1" });

@@ -7,9 +7,9 @@ import {
   run,
   SAMPLE,
   SAMPLE_RESULTS,
-  STAND_IN,
   testUnless,
   whyNoStandIn,
+  withStandIn,
 } from "./harness.ts";
 
 const CPU = { LANEWISE_DEVICE: "cpu" };
@@ -25,8 +25,8 @@ describe.each(["libLLVM-15.so.1", "libLLVM.so.19.1", "libLLVM.so.22.1"])("with %
     expect(await printed(node(`${SAMPLE} print(sample)`), { ...CPU, ...settings })).toEqual(SAMPLE_RESULTS);
   });
 
-  testUnless(missing ?? whyNoStandIn())("the PTX gives right answers", async () => {
-    const command = [...STAND_IN, ...node(`${SAMPLE} print(sample)`)];
+  testUnless(missing ?? whyNoStandIn("cuda"))("the PTX gives right answers", async () => {
+    const command = [...withStandIn("cuda"), ...node(`${SAMPLE} print(sample)`)];
     expect(await printed(command, { LANEWISE_DEVICE: "cuda", ...settings })).toEqual(SAMPLE_RESULTS);
   });
 });

@@ -1,4 +1,7 @@
 import { execFile, spawnSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { test } from "vitest";
 
@@ -35,11 +38,39 @@ export const testUnless = (missing) => (name, body) =>
     return body();
   });
 
-export const STAND_IN = [inRepository("scripts/with-stand-in"), "cuda"];
+export const withStandIn = (kind) => [inRepository("scripts/with-stand-in"), kind];
 
-export function whyNoStandIn() {
-  const { status, stderr } = spawnSync(STAND_IN[0], ["cuda", "--check"], { encoding: "utf8" });
-  return status === 0 ? undefined : stderr || "The CUDA stand-in is unavailable.";
+export function whyNoStandIn(kind) {
+  const [command, ...args] = withStandIn(kind);
+  const { status, stderr } = spawnSync(command, [...args, "--check"], { encoding: "utf8" });
+  return status === 0 ? undefined : stderr || `The ${kind} stand-in is unavailable.`;
+}
+
+/** Calls `use` with a folder that is removed afterwards. */
+export async function inFolder(use) {
+  const folder = mkdtempSync(join(tmpdir(), "lanewise-"));
+  try {
+    return await use(folder);
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+}
+
+/** Ways to run scripts against one stand-in, which fail if they break one of its rules. */
+export function standIn(kind, defaults = { LANEWISE_DEVICE: kind }) {
+  const command = (script) => [...withStandIn(kind), ...node(script)];
+  const onStandIn = (script, settings) => printed(command(script), { ...defaults, ...settings });
+  return {
+    test: testUnless(whyNoStandIn(kind)),
+    onStandIn,
+    ending: (script, settings) => run(command(script), { ...defaults, ...settings }),
+    /** What the script printed, and the calls that reached the driver. */
+    traced: (script, settings) =>
+      inFolder(async (folder) => {
+        const result = await onStandIn(script, { STAND_IN_TRACE: join(folder, "trace"), ...settings });
+        return { result, calls: readFileSync(join(folder, "trace"), "utf8").trim().split("\n") };
+      }),
+  };
 }
 
 /** Reaches each schedule, and gives results that `SAMPLE_RESULTS` has from arithmetic. */

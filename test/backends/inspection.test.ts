@@ -6,7 +6,13 @@ import * as lw from "lanewise";
 import { describe, expect, test } from "vitest";
 
 const devices = lw.devices().map(String);
-const SIGNS = { ir: /^kernel \w+\(/m, llvm: /^define .*void @/m, asm: /\.globl/, ptx: /\.visible \.entry/ };
+const SIGNS = {
+  ir: /^kernel \w+\(/m,
+  llvm: /^define .*void @/m,
+  asm: /\.globl/,
+  ptx: /\.visible \.entry/,
+  spirv: /^OpEntryPoint Kernel/m,
+};
 
 const vadd = lw.kernel(
   (t, a, b, c) => {
@@ -75,7 +81,7 @@ describe("explain", () => {
   });
 
   test.each([
-    [{ target: "spirv" }, /no "spirv" target yet/],
+    [{ target: "spirv", processor: "oneapi:simd7" }, /subgroup size of 8, 16 or 32/],
     [{ target: "msl" }, /no "msl" target yet/],
     [{ target: "toString" }, /target must be one of "ir"/],
     [{ target: "ptx", processor: "cpu" }, /"ptx" is for a "cuda" processor/],

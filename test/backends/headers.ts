@@ -1,0 +1,60 @@
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import koffi from "koffi";
+import { inRepository } from "./harness.ts";
+
+const PROLOGUE = `#include <cstddef>
+  #include <iostream>
+  #include <type_traits>
+  #define SPELL(name) #name
+  #define EXPAND(name) SPELL(name)
+  template <class T> void describe(bool isOutput) {
+    std::cout << (std::is_floating_point_v<T> ? " float" : " ") << sizeof(T);
+    if constexpr (std::is_pointer_v<T>) {
+      if constexpr (requires { sizeof(std::remove_pointer_t<T>); }) if (isOutput) std::cout << ">" << sizeof(std::remove_pointer_t<T>);
+    }
+  }
+  template <class Result, class... Parameters> void signature(Result (*)(Parameters...), unsigned outputs) {
+    describe<Result>(false);
+    int at = 0;
+    (describe<Parameters>(outputs >> at++ & 1), ...);
+  }`;
+
+/** Compiles each `question`, a statement, against the vendor's headers that a stand-in uses. Gives the lines printed. */
+export function askHeaders(standIn, headers, questions) {
+  const folder = mkdtempSync(join(tmpdir(), "lanewise-headers-"));
+  const source = `${headers.map((header) => `#include <${header}>`).join("\n")}
+    ${PROLOGUE}
+    int main() { ${questions.map(({ question }) => `${question}; std::cout << "\\n";`).join("\n")} }`;
+  const script = 'source "$1"; "$cxx_compiler" -std=c++20 -w -I "$headers" -x c++ - -o "$2" && "$2"';
+  const tools = inRepository(`test/stand-ins/${standIn}/tools.sh`);
+  try {
+    return execFileSync("bash", ["-c", script, tools, tools, join(folder, "ask")], { input: source, encoding: "utf8" })
+      .trimEnd()
+      .split("\n");
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+}
+
+/** For each binding, its current name and the sizes of its result and parameters: `ours`, and the `question` for them. */
+export const aboutPrototypes = (prototypes) =>
+  Object.entries(prototypes).map(([name, prototype]) => {
+    const { result, arguments: parameters } = koffi.proto(prototype.replace("(", ` ${name}(`)).proto;
+    const outputs = parameters.reduce((bits, { direction }, at) => bits | (direction === "Output" ? 1 << at : 0), 0);
+    const sizes = parameters.map(({ type, direction }) =>
+      direction === "Output" ? `${type.size}>${type.ref.size}` : type.size,
+    );
+    return {
+      ours: [name, result.size, ...sizes].join(" "),
+      question: `std::cout << EXPAND(${name.replace(/_v\d$/, "")}); signature(decltype(&${name}){}, ${outputs})`,
+    };
+  });
+
+export const aboutConstants = (constants) =>
+  Object.entries(constants).map(([name, value]) => ({
+    ours: `${name} ${value}`,
+    question: `std::cout << "${name} " << ${name}`,
+  }));
