@@ -1,0 +1,20 @@
+// Machine code for a module, from the cache or else from the compiler's process.
+#pragma once
+#include <string>
+#include <vector>
+
+namespace standin {
+
+struct CompiledModule {
+  std::string libraryPath;
+  bool isCooperative;
+  std::vector<size_t> workgroupVariableSizes;
+};
+
+// 32 hexadecimal digits.
+std::string hashOf(const std::string &contents);
+
+// Throws a Violation with the build log if the module is invalid.
+CompiledModule compile(const std::string &spirv);
+
+}  // namespace standin
