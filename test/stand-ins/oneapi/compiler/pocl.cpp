@@ -84,7 +84,10 @@ std::string buildWithPocl(const Translation &translation, const std::string &scr
   std::unique_ptr<_cl_program, decltype(&clReleaseProgram)> program(
       clCreateProgramWithBinary(pocl.context, 1, &pocl.device, &size, &bitcode, nullptr, &status), clReleaseProgram);
   check(status, "clCreateProgramWithBinary");
-  if (clBuildProgram(program.get(), 1, &pocl.device, "", nullptr, nullptr) != CL_SUCCESS)
+  // Two modules can give the same bitcode, and PoCL would not write a library that it remembers.
+  static int buildCount = 0;
+  std::string options = "-DBUILD=" + std::to_string(buildCount++);
+  if (clBuildProgram(program.get(), 1, &pocl.device, options.c_str(), nullptr, nullptr) != CL_SUCCESS)
     throw std::runtime_error("PoCL: " + buildLog(program.get(), pocl.device));
   checkWorkgroupVariables(program.get(), pocl.device, translation.workgroupVariableSizes);
   // Asking for the binary is what makes PoCL generate machine code.
