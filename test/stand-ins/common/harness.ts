@@ -1,5 +1,5 @@
 /** Set-up that the stand-ins' own tests share. */
-import { execFileSync, spawnSync } from "node:child_process";
+import { execFile, execFileSync, spawnSync } from "node:child_process";
 import { closeSync, mkdtempSync, openSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -23,6 +23,18 @@ export function prepareStandIn(standIn: string): string {
   beforeEach(({ skip }) => skip(reason !== undefined, reason));
   afterAll(() => rmSync(folder, { recursive: true }));
   return folder;
+}
+
+/** A function that runs a command under `scripts/with-stand-in`, from the repository's root. */
+export function launcherFor(standIn: string) {
+  return (command: string[], settings: Record<string, string> = {}) => {
+    const options = { cwd: fileURLToPath(new URL("../../..", import.meta.url)), env: { ...process.env, ...settings } };
+    return new Promise<{ status: unknown; stdout: string; stderr: string }>((resolve) => {
+      execFile("scripts/with-stand-in", [standIn, ...command], options, (error, stdout, stderr) =>
+        resolve({ status: error?.code ?? 0, stdout: stdout.trim(), stderr }),
+      );
+    });
+  };
 }
 
 /** Runs scenarios, each in a session from `open`, and judges them by what the driver called `title` prints. */

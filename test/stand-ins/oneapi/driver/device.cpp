@@ -86,7 +86,7 @@ void onDeviceGetProperties(ze_device_handle_t device, ze_device_properties_t *pr
       .vendorId = 0x8086,
       .deviceId = settings().hasFloat64 ? 0xff64u : 0xff32u,
       .coreClockRate = 1000,
-      .maxMemAllocSize = maxAllocationBytes(),
+      .maxMemAllocSize = std::min(settings().memoryBytes, MAX_ALLOCATION_BYTES),
       .maxHardwareContexts = 1024,
       .numThreadsPerEU = 8,
       .physicalEUSimdWidth = 8,

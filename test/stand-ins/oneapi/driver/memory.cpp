@@ -32,7 +32,7 @@ bool relaxesLimits(const void *extension) {
 
 void *allocate(Context &context, Device *owner, const void *extension, size_t bytes, size_t alignment) {
   traceValue("bytes", bytes);
-  if (!relaxesLimits(extension) && bytes > maxAllocationBytes())
+  if (!relaxesLimits(extension) && bytes > MAX_ALLOCATION_BYTES)
     throw Violation{text("%zu bytes is over maxMemAllocSize, and there is no relaxed-limits descriptor", bytes),
                     ZE_RESULT_ERROR_UNSUPPORTED_SIZE};
   if (owner && bytes > settings().memoryBytes - owner->allocatedBytes) throw Refusal{ZE_RESULT_ERROR_OUT_OF_DEVICE_MEMORY};

@@ -20,7 +20,6 @@ constexpr uint32_t MAX_WORKGROUP_BYTES = 64 << 10;
 constexpr uint32_t MAX_ARGUMENT_BYTES = 2048;
 constexpr uint32_t SPIRV_VERSION = ZE_MAKE_VERSION(1, 2);
 constexpr size_t FOUR_GIGABYTES = size_t(4) << 30;
-
-inline size_t maxAllocationBytes() { return std::min(settings().memoryBytes, FOUR_GIGABYTES - 8192); }
+constexpr size_t MAX_ALLOCATION_BYTES = FOUR_GIGABYTES - 8192;
 
 }  // namespace standin
