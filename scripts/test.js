@@ -1,16 +1,36 @@
-// Runs vitest with the given arguments: on the real GPU if there is one, and otherwise on the CUDA stand-in.
+// Runs vitest with the given arguments. Each kind of GPU is the real one if there is one, and otherwise its stand-in.
 import { attempt, doctor } from "./commands.js";
 
-const STAND_IN = ["scripts/with-stand-in", "cuda"];
+const GPU_KINDS = ["cuda", "oneapi"];
+const { CI, LANEWISE_TEST_DEVICES, LANEWISE_TEST_FULL } = process.env;
 
-function launcher() {
-  if (doctor().devices.some(({ kind }) => kind === "cuda")) return [];
-  const { ok, reason } = attempt([...STAND_IN, "--check"]);
-  if (ok) return STAND_IN;
-  console.error(`CUDA cannot be tested: there is no GPU, and the stand-in cannot run.\n${reason}\n`);
-  if (process.env.CI) process.exit(1);
-  return [];
+const present = doctor().devices.map(({ kind }) => kind);
+const wanted = GPU_KINDS.filter((kind) => !LANEWISE_TEST_DEVICES || LANEWISE_TEST_DEVICES.includes(kind));
+
+function hasStandIn(kind) {
+  const { ok, reason } = attempt(["scripts/with-stand-in", kind, "--check"]);
+  if (ok) return true;
+  console.error(`${kind} cannot be tested: there is no such GPU, and the stand-in cannot run.\n${reason}\n`);
+  if (CI) process.exit(1);
+  return false;
 }
 
-const command = [...launcher(), "node_modules/.bin/vitest", "run", ...process.argv.slice(2)];
-process.exitCode = attempt(command, { stdio: "inherit" }).status;
+function vitest(standIns, parameters, settings = {}) {
+  const launcher = standIns.flatMap((kind) => ["scripts/with-stand-in", kind]);
+  const env = { ...process.env, ...settings };
+  const { status } = attempt([...launcher, "node_modules/.bin/vitest", "run", ...parameters], {
+    stdio: "inherit",
+    env,
+  });
+  process.exitCode ||= status;
+}
+
+const standIns = wanted.filter((kind) => !present.includes(kind) && hasStandIn(kind));
+const parameters = process.argv.slice(2);
+vitest(standIns, parameters);
+
+// Intel's GPUs come with float64 and without.
+if (LANEWISE_TEST_FULL && standIns.includes("oneapi")) {
+  const settings = { LANEWISE_TEST_DEVICES: "oneapi", STAND_IN_FLOAT64: "0" };
+  vitest(["oneapi"], ["--dir", "test/conformance", "--passWithNoTests", ...parameters], settings);
+}

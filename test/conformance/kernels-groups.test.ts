@@ -1,6 +1,6 @@
 import * as lw from "lanewise";
 import { describe, expect, test } from "vitest";
-import { onEachDevice } from "./harness/devices.ts";
+import { mostThreadsOn, onEachDevice } from "./harness/devices.ts";
 
 type Numbers = lw.KernelArray;
 
@@ -147,15 +147,16 @@ onEachDevice(({ device, float, floats }) => {
     });
 
     test("all the shared memory there is leaves room for subgroup operations", () => {
-      const out = zeros(1001);
+      const threads = mostThreadsOn(device) - 23;
+      const out = zeros(threads);
       lw.kernel((t, out: Numbers) => {
         const tile = t.shared("int64", 4096);
         const i = t.local.x;
         tile[4095 - i] = 2 * t.shuffle(i + 0.5, 0) + t.shuffle(i, 0) + t.shuffle(Math.fround(i), 0);
         t.barrier();
         out[i] = tile[4095 - i];
-      }).launch({ threads: 1001 }, out);
-      expect(out.toArray()).toEqual(range(1001).map((i) => 4 * (i - (i % 32)) + 1));
+      }).launch({ threads }, out);
+      expect(out.toArray()).toEqual(range(threads).map((i) => 4 * (i - (i % 32)) + 1));
     });
   });
 

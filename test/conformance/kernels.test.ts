@@ -1,6 +1,6 @@
 import * as lw from "lanewise";
 import { describe, expect, test, vi } from "vitest";
-import { onEachDevice } from "./harness/devices.ts";
+import { mostThreadsOn, onEachDevice } from "./harness/devices.ts";
 
 type Longs = lw.KernelArray<"int64">;
 type Numbers = lw.KernelArray;
@@ -80,7 +80,7 @@ onEachDevice(({ device, sample, round }) => {
       { groups: [2, 3, 1], threads: [5, 7, 1] },
       { groups: [2, 3, 2], threads: [3, 2, 5] },
       { groups: [1, 1, 2], threads: [1, 1, 100] },
-      { groups: [2, 1, 1], threads: [1024, 1, 1] },
+      { groups: [2, 1, 1], threads: [mostThreadsOn(device), 1, 1] },
     ])("every thread of $groups groups of $threads knows its place", ({ groups, threads }) => {
       const [width, height, depth] = groups.map((count, axis) => count * threads[axis]);
       const placeOf = (global: number[]) => [

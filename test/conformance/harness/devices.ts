@@ -8,7 +8,7 @@ export type DeviceName = Parameters<typeof lw.setDefaultDevice>[0] & string;
 /** Runs the whole matrix on GPUs too, and the huge inputs. */
 export const FULL = process.env.LANEWISE_TEST_FULL === "1";
 
-const REQUESTED = (process.env.LANEWISE_TEST_DEVICES || "cpu,reference,cuda")
+const REQUESTED = (process.env.LANEWISE_TEST_DEVICES || "cpu,reference,cuda,oneapi")
   .split(",")
   .map((name) => name.trim() as DeviceName);
 
@@ -44,6 +44,18 @@ export const AVAILABLE = REQUESTED.filter((device) => whyUnavailable(device) ===
 export function upload(model: Model, device: DeviceName): lw.NDArray {
   const { dtype, shape, values } = model;
   return lw.array(toTypedArray(values, dtype), { dtype, shape, device });
+}
+
+/** The most threads in a group: 1,024, or the lower limit that the device names. */
+export function mostThreadsOn(device: DeviceName): number {
+  try {
+    lw.kernel((_, __) => {}).launch({ threads: 1024 }, lw.zeros([1], { device }));
+    return 1024;
+  } catch (error) {
+    const limit = /this device's limit of (\d+)/.exec((error as Error).message);
+    if (!limit) throw error;
+    return Number(limit[1]);
+  }
 }
 
 function targetOf(device: DeviceName) {
