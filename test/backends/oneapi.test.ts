@@ -1,7 +1,5 @@
-import { execFileSync } from "node:child_process";
-import { readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import * as lw from "lanewise";
 import { expect } from "vitest";
 import { inFolder, inRepository, node, printed, run, SAMPLE, SAMPLE_RESULTS, standIn, withStandIn } from "./harness.ts";
 
