@@ -1,20 +1,8 @@
 # Sourced by the scripts beside it. Finds each tool, leaving its variable empty if it is missing.
 
 here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
-root=$(cd "$here/../../.." && pwd)
-cache=$root/.cache/stand-ins/cuda
-# Outside the checkout, so that every clone shares one download.
-installed=${STAND_IN_TOOLS:-${XDG_CACHE_HOME:-${HOME:-$root}/.cache}/lanewise/cuda-stand-in-tools}
+source "$here/../common/tools.sh"
 toolkit=${CUDA_HOME:-/usr/local/cuda}
-
-# The first of the folders after $1 that holds the file $1.
-folder_with() {
-  local file=$1 folder
-  shift
-  for folder; do
-    if [[ -e $folder/$file ]]; then echo "$folder" && return; fi
-  done
-}
 
 find_tools() {
   node=$(command -v node || true)

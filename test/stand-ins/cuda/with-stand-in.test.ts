@@ -1,23 +1,12 @@
-import { execFile } from "node:child_process";
 import { randomInt } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
-import { requireStandIn } from "./harness/suite.ts";
+import { launcherFor, prepareStandIn } from "../common/harness.ts";
 
-const folder = requireStandIn();
-const root = fileURLToPath(new URL("../../..", import.meta.url));
+const folder = prepareStandIn("cuda");
+const withStandIn = launcherFor("cuda");
 const PROGRAM = [process.execPath, "--import", "tsx", "test/stand-ins/cuda/harness/program.ts"];
 const BARE_ENVIRONMENT = ["sh", "-c", 'exec env -i LD_LIBRARY_PATH="$LD_LIBRARY_PATH" "$@"', "sh"];
-
-function withStandIn(command: string[], settings: Record<string, string> = {}) {
-  const options = { cwd: root, env: { ...process.env, ...settings } };
-  return new Promise<{ status: unknown; stdout: string; stderr: string }>((resolve) => {
-    execFile("scripts/with-stand-in", ["cuda", ...command], options, (error, stdout, stderr) =>
-      resolve({ status: error?.code ?? 0, stdout: stdout.trim(), stderr }),
-    );
-  });
-}
 
 test("passes on the command's exit status", async () => {
   expect((await withStandIn(["sh", "-c", "exit 7"])).status).toBe(7);

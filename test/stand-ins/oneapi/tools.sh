@@ -20,6 +20,7 @@ find_tools() {
 # Prints why the stand-in cannot be built, or nothing.
 missing_tool() {
   if [[ $(uname -sm) != "Linux x86_64" ]]; then echo "it runs only on Linux for x86-64"
+  elif ! grep -qw avx2 /proc/cpuinfo; then echo "it needs a CPU with AVX2"
   elif [[ -z $cxx_compiler ]]; then echo "it needs c++"
   elif ! command -v flock >/dev/null; then echo "it needs flock, from util-linux"
   elif [[ -z $libraries ]]; then echo "the loader or PoCL is missing; run test/stand-ins/oneapi/install-tools"

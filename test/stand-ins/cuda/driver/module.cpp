@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "compile.h"
+#include "environment.h"
 
 namespace standin {
 namespace {

@@ -4,6 +4,8 @@
 
 #include <string>
 
+#include "text.h"
+
 namespace standin {
 
 struct Settings {
@@ -25,11 +27,7 @@ struct Violation {
   std::string message;
 };
 
-[[gnu::format(printf, 1, 2)]] std::string text(const char *format, ...);
 void trace(const char *call, const std::string &arguments);
 void report(const std::string &where, const Violation &violation);
-
-// The path by which this library was loaded.
-std::string libraryPath();
 
 }  // namespace standin

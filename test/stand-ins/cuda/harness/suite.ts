@@ -1,77 +1,21 @@
-import { execFileSync, spawnSync } from "node:child_process";
-import { closeSync, mkdtempSync, openSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { fileURLToPath } from "node:url";
-import koffi from "koffi";
-import { afterAll, beforeAll, beforeEach, expect } from "vitest";
+import { judgeScenarios, prepareStandIn } from "../../common/harness.ts";
 import { bindCublas, bindDriver, type Cublas, type Driver } from "./bindings.ts";
 import { Session } from "./session.ts";
-
-const PREPARE = fileURLToPath(new URL("../prepare", import.meta.url));
-const BUILD_TIMEOUT = 180_000;
-
-/** Builds the stand-in for a test file, and returns a scratch folder that holds its libraries. */
-export function requireStandIn(): string {
-  for (const name of Object.keys(process.env)) {
-    if (name.startsWith("STAND_IN_") && name !== "STAND_IN_TOOLS") delete process.env[name];
-  }
-  const probe = spawnSync(PREPARE, ["--check"], { encoding: "utf8" });
-  const reason = probe.status === 0 ? undefined : (probe.error?.message ?? probe.stderr.trim());
-  if (reason && process.env.CI) throw new Error(reason);
-  const folder = mkdtempSync(join(tmpdir(), "cuda-stand-in-"));
-  beforeAll(() => void (reason || execFileSync(PREPARE, [folder])), BUILD_TIMEOUT);
-  beforeEach(({ skip }) => skip(reason !== undefined, reason));
-  afterAll(() => rmSync(folder, { recursive: true }));
-  return folder;
-}
 
 type Scenario<Result> = (session: Session, cublas: Cublas) => Result | Promise<Result>;
 
 /** Loads a private copy of the stand-in, whose violations do not count against an enclosing run. */
 export function useStandIn() {
-  const folder = requireStandIn();
-  let libraries: { driver: Driver; cublas: Cublas } | undefined;
-
-  async function observe<Result>(scenario: Scenario<Result>) {
-    libraries ??= { driver: bindDriver(`${folder}/libcuda.so.1`), cublas: bindCublas(`${folder}/libcublas.so.13`) };
-    const restore = redirectStandardError(`${folder}/stderr`);
-    const session = new Session(libraries.driver);
-    const [outcome] = await Promise.allSettled([Promise.resolve(libraries.cublas).then((c) => scenario(session, c))]);
-    session.close();
-    restore();
-    return { outcome, printed: readFileSync(`${folder}/stderr`, "utf8") };
-  }
-
+  const folder = prepareStandIn("cuda");
+  let driver: Driver;
+  let cublas: Cublas;
+  const { clean, faulty } = judgeScenarios("CUDA", folder, () => {
+    driver ??= bindDriver(`${folder}/libcuda.so.1`);
+    cublas ??= bindCublas(`${folder}/libcublas.so.13`);
+    return new Session(driver);
+  });
   return {
-    /** Runs a scenario that must break no rule. */
-    async clean<Result>(scenario: Scenario<Result>): Promise<Result> {
-      const { outcome, printed } = await observe(scenario);
-      expect(printed).toBe("");
-      if (outcome.status === "rejected") throw outcome.reason;
-      return outcome.value;
-    },
-
-    /** Runs a scenario with a planted fault, which must be the first thing reported. */
-    async faulty(message: RegExp, scenario: Scenario<unknown>): Promise<void> {
-      const { outcome, printed } = await observe(scenario);
-      if (outcome.status === "rejected") throw outcome.reason;
-      expect(printed).toMatch(/^CUDA stand-in violation: /);
-      expect(printed.split("\n")[0]).toMatch(message);
-    },
-  };
-}
-
-/** The driver writes to the descriptor itself, where planted faults would look like real ones in the test log. */
-function redirectStandardError(path: string): () => void {
-  const libc = koffi.load("libc.so.6");
-  const duplicateTo = libc.func("int dup2(int, int)");
-  const original = libc.func("int dup(int)")(2);
-  const file = openSync(path, "w");
-  duplicateTo(file, 2);
-  return () => {
-    duplicateTo(original, 2);
-    closeSync(original);
-    closeSync(file);
+    clean: <Result>(scenario: Scenario<Result>) => clean((session) => scenario(session, cublas)),
+    faulty: (message: RegExp, scenario: Scenario<unknown>) => faulty(message, (session) => scenario(session, cublas)),
   };
 }

@@ -83,8 +83,7 @@ void linkDefinitions(llvm::Module *module, const std::string &definitions) {
 bool makeCooperative(llvm::Module *module) {
   bool cooperative = false;
   for (auto *function = LLVMGetFirstFunction(module); function; function = LLVMGetNextFunction(function)) {
-    size_t length;
-    std::string name = LLVMGetValueName2(function, &length);
+    std::string name = nameOf(function);
     if (!LLVMIsDeclaration(function) || !LLVMGetFirstUse(function) || !involvesOtherItems(name)) continue;
     if (!BUILTINS.contains(name)) throw std::runtime_error("the stand-in does not implement " + name);
     cooperative = true;

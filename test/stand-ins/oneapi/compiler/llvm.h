@@ -32,6 +32,7 @@ llvm::Value *LLVMGetNamedFunction(llvm::Module *, const char *name);
 llvm::Value *LLVMGetFirstGlobal(llvm::Module *);
 llvm::Value *LLVMGetNextGlobal(llvm::Value *);
 llvm::Use *LLVMGetFirstUse(llvm::Value *);
+void LLVMSetLinkage(llvm::Value *, int linkage);
 int LLVMIsDeclaration(llvm::Value *);
 const char *LLVMGetValueName2(llvm::Value *, size_t *length);
 void LLVMSetValueName2(llvm::Value *, const char *name, size_t length);
@@ -46,4 +47,25 @@ llvm::MemoryBuffer *LLVMWriteBitcodeToMemoryBuffer(llvm::Module *);
 const char *LLVMGetBufferStart(llvm::MemoryBuffer *);
 size_t LLVMGetBufferSize(llvm::MemoryBuffer *);
 void LLVMDisposeMemoryBuffer(llvm::MemoryBuffer *);
+int LLVMCreateMemoryBufferWithContentsOfFile(const char *path, llvm::MemoryBuffer **, char **error);
+
+void *LLVMCreatePassBuilderOptions();
+void *LLVMRunPasses(llvm::Module *, const char *passes, void *machine, void *options);
 }
+
+namespace standin {
+
+inline std::string nameOf(llvm::Value *value) {
+  size_t length;
+  const char *name = LLVMGetValueName2(value, &length);
+  return {name, length};
+}
+
+inline std::string bitcodeOf(llvm::Module *module) {
+  auto *buffer = LLVMWriteBitcodeToMemoryBuffer(module);
+  std::string bitcode(LLVMGetBufferStart(buffer), LLVMGetBufferSize(buffer));
+  LLVMDisposeMemoryBuffer(buffer);
+  return bitcode;
+}
+
+}  // namespace standin

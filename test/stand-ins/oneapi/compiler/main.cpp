@@ -1,4 +1,4 @@
-// Usage: compiler SCRATCH_FOLDER
+// Usage: compiler SCRATCH_FOLDER | compiler --trim BUILTINS COPY
 // Compiles modules for one driver, over the socket that is its standard input, until the driver's process ends.
 // It is a program of its own so that PoCL's LLVM and libstdc++ never meet those of the process under test.
 #include <filesystem>
@@ -32,9 +32,14 @@ std::string compile(const std::string &spirv, const std::string &path, const std
 }  // namespace
 }  // namespace standin
 
-int main(int, char **arguments) {
+int main(int count, char **arguments) {
   using namespace standin;
+  if (count == 4) {
+    publish(arguments[3], trimBuiltins(arguments[2]));
+    std::_Exit(0);
+  }
   std::string scratch = arguments[1];
+  std::filesystem::remove_all(scratch);
   std::filesystem::create_directories(scratch);
   while (auto path = receiveMessage(STDIN_FILENO)) {
     auto spirv = receiveMessage(STDIN_FILENO);

@@ -22,7 +22,8 @@ struct Pocl {
   cl_context context;
 
   explicit Pocl(const std::string &scratch) {
-    setenv("OCL_ICD_VENDORS", TOOLS_FOLDER "/etc/OpenCL/vendors", true);
+    setenv("OCL_ICD_VENDORS", POCL_LIBRARY, true);
+    setenv("POCL_KERNELLIB_NAME", "avx2", true);
     setenv("PATH", LINKER_FOLDER, true);
     setenv("POCL_CACHE_DIR", scratch.c_str(), true);
     setenv("POCL_DEVICES", "basic", true);

@@ -23,4 +23,7 @@ bool makeCooperative(llvm::Module *module);
 // The contents of a library with the kernel's work-group function. `scratch` is a folder for PoCL's files.
 std::string buildWithPocl(const Translation &translation, const std::string &scratch);
 
+// The bitcode of the built-in library at `path`, without its functions of vectors and images.
+std::string trimBuiltins(const std::string &path);
+
 }  // namespace standin

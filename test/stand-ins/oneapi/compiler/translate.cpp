@@ -19,13 +19,6 @@ std::vector<size_t> workgroupVariableSizes(llvm::Module *module) {
   return sizes;
 }
 
-std::string bitcodeOf(llvm::Module *module) {
-  auto *buffer = LLVMWriteBitcodeToMemoryBuffer(module);
-  std::string bitcode(LLVMGetBufferStart(buffer), LLVMGetBufferSize(buffer));
-  LLVMDisposeMemoryBuffer(buffer);
-  return bitcode;
-}
-
 }  // namespace
 
 Translation translate(const std::string &spirv) {

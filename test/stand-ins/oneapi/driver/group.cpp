@@ -68,7 +68,9 @@ void runWorkItem() {
   waitAt(ItemState::Finished);
 }
 
-size_t countIn(std::span<WorkItem> items, ItemState state) { return std::ranges::count(items, state, &WorkItem::state); }
+size_t countIn(std::span<WorkItem> items, ItemState state) {
+  return std::ranges::count(items, state, &WorkItem::state);
+}
 
 // Takes a subgroup through its shuffles to the next barrier or the end. False if some lanes miss a shuffle.
 bool advanceSubgroup(std::span<WorkItem> lanes, bool backwards) {

@@ -23,7 +23,8 @@ void onKernelSetGroupSize(ze_kernel_handle_t handle, uint32_t x, uint32_t y, uin
   uint32_t required = kernel.module.interface.groupSize;
   if (x == 0 || x > MAX_GROUP_SIZE || y != 1 || z != 1)
     throw Violation{text("a group of %u by %u by %u is outside the device's limits", x, y, z), INVALID};
-  if (required && x != required) throw Violation{text("the module requires groups of %u, not %u", required, x), INVALID};
+  if (required && x != required)
+    throw Violation{text("the module requires groups of %u, not %u", required, x), INVALID};
   kernel.groupSize = x;
 }
 

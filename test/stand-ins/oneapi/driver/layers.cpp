@@ -72,8 +72,10 @@ void watchForRejectedCalls() {
   zel_core_callbacks_t before = everyCallback([](void *, ze_result_t, void *, void **) { callReachedDriver = false; });
   zel_core_callbacks_t after =
       everyCallback([](void *, ze_result_t result, void *, void **) { judgeResult("an unknown call", result); });
-#define NAME_CALLBACK(table, call) \
-  after.table.pfn##call##Cb = [](auto *, ze_result_t result, void *, void **) { judgeResult("ze" #table #call, result); };
+#define NAME_CALLBACK(table, call)                                              \
+  after.table.pfn##call##Cb = [](auto *, ze_result_t result, void *, void **) { \
+    judgeResult("ze" #table #call, result);                                     \
+  };
   EACH_CALL(NAME_CALLBACK)
 
   // Never closed, so that the tracer lasts as long as the process.

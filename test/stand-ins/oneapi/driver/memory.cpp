@@ -35,7 +35,8 @@ void *allocate(Context &context, Device *owner, const void *extension, size_t by
   if (!relaxesLimits(extension) && bytes > MAX_ALLOCATION_BYTES)
     throw Violation{text("%zu bytes is over maxMemAllocSize, and there is no relaxed-limits descriptor", bytes),
                     ZE_RESULT_ERROR_UNSUPPORTED_SIZE};
-  if (owner && bytes > settings().memoryBytes - owner->allocatedBytes) throw Refusal{ZE_RESULT_ERROR_OUT_OF_DEVICE_MEMORY};
+  if (owner && bytes > settings().memoryBytes - owner->allocatedBytes)
+    throw Refusal{ZE_RESULT_ERROR_OUT_OF_DEVICE_MEMORY};
   if (!owner && bytes > 16 * FOUR_GIGABYTES) throw Refusal{ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY};
   auto allocation = std::make_unique<Allocation>(context, owner);
   allocation->region = std::make_unique<Region>(bytes, std::max(alignment, LEAST_ALIGNMENT));
@@ -61,7 +62,8 @@ Allocation *findAllocation(Object &user, Device &device, const void *pointer, si
   Allocation &allocation = *entry->second;
   size_t offset = address - entry->first, size = allocation.region->size;
   if (offset >= size || bytes > size - offset)
-    throw Violation{text("out of bounds: %zu bytes at offset %zu of a %s of %zu", bytes, offset, allocation.kind, size)};
+    throw Violation{
+        text("out of bounds: %zu bytes at offset %zu of a %s of %zu", bytes, offset, allocation.kind, size)};
   checkSameContext(user, allocation);
   if (allocation.owner && allocation.owner != &device) throw Violation{"the memory belongs to another device"};
   return &allocation;

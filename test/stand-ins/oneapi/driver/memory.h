@@ -11,7 +11,8 @@ struct Allocation : Object {
   Device *owner;
   std::set<Device *> residentOn;
 
-  Allocation(Context &context, Device *owner) : Object(owner ? "device allocation" : "host allocation", &context), owner(owner) {}
+  Allocation(Context &context, Device *owner)
+      : Object(owner ? "device allocation" : "host allocation", &context), owner(owner) {}
   void checkResident(Device &device) const;
 };
 

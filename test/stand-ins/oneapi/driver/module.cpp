@@ -63,15 +63,15 @@ void saveCopy(const std::string &spirv) {
 
 void checkAgainstDevice(const Module &module) {
   const Interface &interface = module.interface;
-  if (interface.usesFloat64 && !settings().hasFloat64) throw Violation{"the module declares Float64, which the device lacks"};
+  if (interface.usesFloat64 && !settings().hasFloat64)
+    throw Violation{"the module declares Float64, which the device lacks"};
   if (!std::ranges::count(settings().subgroupSizes, module.subgroupSize()))
     throw Violation{text("the device does not offer subgroups of %u", interface.subgroupSize)};
   auto checkLimit = [](const char *what, size_t value, size_t limit) {
     if (value > limit) throw Violation{text("the %s, %zu, is over the limit of %zu", what, value, limit)};
   };
   size_t argumentBytes = 0;
-  for (Parameter parameter : interface.parameters)
-    argumentBytes += -argumentBytes % parameter.bytes + parameter.bytes;
+  for (Parameter parameter : interface.parameters) argumentBytes += -argumentBytes % parameter.bytes + parameter.bytes;
   checkLimit("size of the arguments", argumentBytes, MAX_ARGUMENT_BYTES);
   checkLimit("group size", interface.groupSize, MAX_GROUP_SIZE);
   checkLimit("size of the Workgroup variables", module.workgroupBytes(), MAX_WORKGROUP_BYTES);

@@ -78,7 +78,8 @@ void CommandList::runAndRetire(Position position) {
 bool queuedWorkWrites(std::span<const char> memory) {
   for (const Command *command : commandsThatWriteHostMemory)
     for (auto written : command->hostWrites)
-      if (written.data() < memory.data() + memory.size() && memory.data() < written.data() + written.size()) return true;
+      if (written.data() < memory.data() + memory.size() && memory.data() < written.data() + written.size())
+        return true;
   return false;
 }
 
