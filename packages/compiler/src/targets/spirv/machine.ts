@@ -68,7 +68,8 @@ export class SpirvMachine implements ScalarMachine {
     const name = instructionFor(instruction, type);
     const texts = operands.map(({ text }) => text);
     if (!name.startsWith("Op")) return this.compute(type, "OpExtInst", "%opencl", name, ...texts);
-    return this.compute(signatureOf(instruction).compares ? "bool" : type, name, ...texts);
+    const result = this.compute(signatureOf(instruction).compares ? "bool" : type, name, ...texts);
+    return isFloat(type) && (instruction === "lt" || instruction === "le") ? this.disguised(result) : result;
   }
 
   select(condition: Scalar, whenTrue: Scalar, whenFalse: Scalar): Scalar {
@@ -196,6 +197,16 @@ export class SpirvMachine implements ScalarMachine {
       "OpFunctionEnd",
       "",
     ].join("\n");
+  }
+
+  /**
+   * The same condition, where the compiler cannot see so. Intel's turns a choice between the two floats that were
+   * compared into its own minimum or maximum, which drops a NaN. Launches have one dimension, but it does not know that.
+   */
+  private disguised(condition: Scalar): Scalar {
+    const groups = this.builtIn("WorkgroupId", this.declared.type("uint64", 3));
+    const row = this.convert(this.compute("uint64", "OpCompositeExtract", groups, "1"), "uint32");
+    return this.apply("and", [condition, this.apply("eq", [row, this.constant("uint32", 0)])]);
   }
 
   private addParameter(id: string, type: string): string {
