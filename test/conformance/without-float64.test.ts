@@ -89,6 +89,23 @@ onEachDevice(({ device, upload, pairs, hasFloat64 }) => {
     }
   });
 
+  test("a whole quotient stays exact among integers, and as an index", () => {
+    const values = [16_777_217, 20_000_001, -2_000_000_007, 2 ** 31 - 1, 0];
+    const code = (i: number, n: number) => {
+      const row = Math.floor(i / n);
+      return [i - row * n, row % 10, (row * n + 1) | 0];
+    };
+    for (const n of [1000, 7, 0]) {
+      const found = lw.array(values, { dtype: "int32", device }).map(code, n);
+      expect(found.map((each) => each.toArray())).toEqual(range(3).map((k) => values.map((i) => code(i, n)[k])));
+    }
+    const [table, out] = [lw.zeros([2 ** 24 + 2], { dtype: "uint8", device }).set(-1, 9), lw.zeros([1], { device })];
+    lw.kernel((_, table: lw.KernelArray<"uint8">, out: lw.KernelArray<"float32">, k: number) => {
+      out[0] = table[Math.floor(k / 2)];
+    }).launch({ size: 1 }, table, out, 2 ** 25 + 2);
+    expect(out.item()).toBe(9);
+  });
+
   if (hasFloat64) return;
 
   describe("without float64", () => {

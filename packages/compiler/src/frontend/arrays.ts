@@ -37,7 +37,7 @@ export function atElement(
   if (indices.some(({ type }) => type.dtype === "bool"))
     context.refuse(node, "A boolean is not an index. Convert it with Number(…).");
   const positions = indices.map((index) =>
-    isFloat(index.type.dtype) && index.term ? index.term.to("int64") : numbers.as("int64", index),
+    isFloat(index.type.dtype) && index.term ? (index.whole ?? index.term.to("int64")) : numbers.as("int64", index),
   );
   const visit = (axis: number): void => {
     if (axis === indices.length) {

@@ -31,11 +31,10 @@ const roundingExactly =
   (numbers, x) => {
     if (!x.ratio) return rounding(lower)(numbers, x);
     const [whole, rest] = divideTruncating(...x.ratio);
-    const exactly = (quotient: Term): Term => {
-      const rounded = whole.add(rest.eq(0).select(0, step(quotient).to(whole.type)));
-      return math.isFinite(quotient).select(rounded.to(quotient.type).copySign(quotient), quotient);
-    };
-    return floating(exactly)(numbers, x);
+    const quotient = x.term as Term;
+    const rounded = whole.add(rest.eq(0).select(0, step(quotient).to(whole.type)));
+    const term = math.isFinite(quotient).select(rounded.to(quotient.type).copySign(quotient), quotient);
+    return { ...computed(term, x.type), whole: rounded.to("int64") };
   };
 
 function extreme(which: "min" | "max"): Lowering {

@@ -33,6 +33,8 @@ export type Numeric = {
   readonly type: NumberType;
   /** The integers that a float32 is the quotient of. It is too short to give their whole quotient, as indices need. */
   readonly ratio?: readonly [dividend: Term, divisor: Term];
+  /** The `int64` that a float32 stands for, if it `fitsWhole`: such a whole quotient, or what integers have made of it. */
+  readonly whole?: Term;
 } & ({ readonly literal: Literal; readonly term?: undefined } | { readonly term: Term; readonly literal?: undefined });
 
 export const BOOL: NumberType = { dtype: "bool" };
@@ -40,6 +42,8 @@ export const INTEGER: NumberType = { dtype: "int64" };
 
 export const computed = (term: Term, type: NumberType): Numeric => ({ kind: "number", type, term });
 export const truth = (term: Term): Numeric => computed(term, BOOL);
+
+export const fitsWhole = (float: Term): Term => float.abs().lt(2 ** 62);
 
 export const elementType = (dtype: ElementType): NumberType =>
   isBigInteger(dtype) ? { dtype, wide: "element" } : { dtype };
@@ -150,7 +154,8 @@ export class Numbers {
     if (type === "bool") return isFloat(term.type) ? term.abs().gt(0) : term.to(type);
     if (isExact) return term.to(type);
     if (x.ratio) return divideTruncating(...x.ratio)[0].to(type);
-    return (bitsOf(type) === 64 ? saturate(term, type === "uint64" ? type : "int64") : wrapToInt32(term)).to(type);
+    const wrapped = bitsOf(type) === 64 ? saturate(term, type === "uint64" ? type : "int64") : wrapToInt32(term);
+    return x.whole ? fitsWhole(term).select(x.whole.to(type), wrapped.to(type)) : wrapped.to(type);
   }
 
   truthOf(x: Numeric): Term {

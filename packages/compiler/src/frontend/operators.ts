@@ -8,6 +8,7 @@ import {
   commonType,
   computed,
   fitsInt32,
+  fitsWhole,
   type Numbers,
   type NumberType,
   type Numeric,
@@ -29,6 +30,21 @@ function bounded(type: NumberType, range: Range): NumberType {
   return type.dtype === "int64" && fitsInt32(narrowed) ? narrowed : type;
 }
 
+/** Keeps a whole quotient exact among integers, so that `i - n * Math.floor(i / n)` is right without float64. */
+function keepingWhole(lower: Operator["lower"], onIntegers: (a: Term, b: Term) => Term): Operator["lower"] {
+  return (numbers, a, b) => {
+    const result = lower(numbers, a, b);
+    if (!(a.whole || b.whole) || [a, b].some((x) => isFloat(x.type.dtype) && !x.whole)) return result;
+    const whole = onIntegers(a.whole ?? numbers.as("int64", a), b.whole ?? numbers.as("int64", b));
+    const floats = [a, b, result].map((x) => numbers.as(result.type.dtype, x));
+    const float = floats[2];
+    // Only the float knows the sign of a zero.
+    const isBetter = floats.reduce((all, each) => all.and(fitsWhole(each)), whole.ne(0).or(float.ne(0)));
+    const term = isBetter.select(whole.to(float.type), float);
+    return { ...computed(term, result.type), whole: isBetter.select(whole, float.to("int64")) };
+  };
+}
+
 function arithmetic(primitive: "add" | "sub" | "mul", fold: (a: number, b: number) => number): Operator {
   const lower: Operator["lower"] = (numbers, a, b) => {
     let type = commonType(a.type, b.type);
@@ -38,7 +54,7 @@ function arithmetic(primitive: "add" | "sub" | "mul", fold: (a: number, b: numbe
     }
     return computed(numbers.as(storageOf(type), a)[primitive](numbers.as(storageOf(type), b)), type);
   };
-  return { fold, lower };
+  return { fold, lower: keepingWhole(lower, (a, b) => a[primitive](b)) };
 }
 
 /** The type in which two numbers are compared or divided: 32 bits where both fit. */
@@ -137,7 +153,7 @@ export const OPERATORS: Readonly<Record<string, Operator>> = {
   "-": arithmetic("sub", (a, b) => a - b),
   "*": arithmetic("mul", (a, b) => a * b),
   "/": { fold: (a, b) => a / b, lower: divide },
-  "%": { fold: (a, b) => a % b, lower: remainder },
+  "%": { fold: (a, b) => a % b, lower: keepingWhole(remainder, (a, b) => integers.divideTruncating(a, b)[1]) },
   "**": { fold: (a, b) => a ** b, lower: power },
   "<": comparison(
     (a, b) => a.lt(b),
