@@ -43,6 +43,8 @@ interface Variant {
   readonly cooperates: boolean;
   readonly hasSubgroups: boolean;
   readonly lanes: number | undefined;
+  /** Whether the groups lie along x alone, so that finding one's place takes no division. */
+  readonly isOneRow: boolean;
 }
 
 interface Context {
@@ -53,18 +55,21 @@ interface Context {
 
 const triple = <T>(at: (axis: number) => T): Triple<T> => [at(0), at(1), at(2)];
 
-/** The coordinates of a flat number, with x the fastest. */
-function unflatten(flat: Term, [width, height]: Triple<Term | number>): Triple<Term> {
-  const row = flat.div(width);
-  return [flat.rem(width), row.rem(height), row.div(height)];
+/** The coordinates of a flat number, with x the fastest. It fits 32 bits, in which a GPU divides many times faster. */
+function unflatten(flat: Term, lengths: Triple<Term | number>): Triple<Term> {
+  const [whole, width, height] = [flat, ...lengths].map((each) => flat.like(each).to("uint32"));
+  const row = whole.div(width);
+  const coordinates = [whole.rem(width), row.rem(height), row.div(height)];
+  return triple((axis) => coordinates[axis].to("index"));
 }
 
 const template = new KernelTemplate<Variant, Context>(
   "threads",
-  (source, { kernel, shape, cooperates, hasSubgroups, lanes }) => {
+  (source, { kernel, shape, cooperates, hasSubgroups, lanes, isOneRow }) => {
     const { builder } = source;
     const groupCount = triple((axis) => source.index(`groups${axis}`, ({ groups }) => groups[axis]));
-    const group = unflatten(builder.position("group"), groupCount);
+    const [flat, zero] = [builder.position("group"), builder.index(0)];
+    const group = isOneRow ? ([flat, zero, zero] as const) : unflatten(flat, groupCount);
     const local = lanes
       ? triple((axis) => builder.position((["x", "y", "z"] as const)[axis]))
       : unflatten(builder.position("thread"), shape);
@@ -100,6 +105,9 @@ export function launchThreads(runtime: Runtime, { kernel, inputs, grid }: Thread
       `launch: a group of ${threads} threads is past this device's limit of ${style.maxGroupSize}.`,
     );
   const hasSubgroups = style.subgroupSize === frontend.SUBGROUP_SIZE && threads % frontend.SUBGROUP_SIZE === 0;
-  const variant = { kernel, shape, cooperates: "threads" in grid, hasSubgroups, lanes: style.lanes };
+  if (sizeOf(groups) >= 2 ** 32)
+    throw new DeviceError(`launch: this size needs ${sizeOf(groups)} groups, past 2^32. Make x its longest side.`);
+  const isOneRow = groups[1] * groups[2] === 1;
+  const variant = { kernel, shape, cooperates: "threads" in grid, hasSubgroups, lanes: style.lanes, isOneRow };
   template.launch(runtime, variant, { inputs, groups, size }, sizeOf(groups), sizeOf(size) * kernel.cost);
 }
