@@ -21,6 +21,9 @@ interface Module {
 }
 
 const SECONDS_ALLOWED = 10;
+/** The one warning that is let pass, in a few modules: a kernel that is short of registers is slower, but right. */
+const SPILL = /^warning: kernel .* spilled around \d+$/m;
+const SHARE_THAT_MAY_SPILL = 0.02;
 
 const BUILT_INS = ["WorkgroupId", "LocalInvocationId", "SubgroupId", "SubgroupLocalInvocationId"];
 
@@ -51,8 +54,8 @@ async function compile({ name, code }: Module, model: string) {
   const seconds = (performance.now() - start) / 1000;
   const log = [stdout, stderr, ...unresolvedIn(code).map((symbol) => `unresolved: ${symbol}`)].join("\n");
   const isBuilt = status === 0 && existsSync(join(folder, "kernel.bin"));
-  const isClean = isBuilt && !/warning|error|undefined|unresolved/i.test(log);
-  return { name, seconds, fault: isClean ? undefined : `ended with ${status}: ${log}` };
+  const isClean = isBuilt && !/warning|error|undefined|unresolved/i.test(log.replace(SPILL, ""));
+  return { name, seconds, spills: SPILL.test(log), fault: isClean ? undefined : `ended with ${status}: ${log}` };
 }
 
 async function expectAllCompile(what: string, modules: readonly Module[], model: string) {
@@ -60,7 +63,10 @@ async function expectAllCompile(what: string, modules: readonly Module[], model:
   for (const module of modules) results.push(await compile(module, model));
   const [{ seconds, name }] = results.toSorted((a, b) => b.seconds - a.seconds);
   console.log(`${model}, ${what}: ${results.length} modules, the slowest in ${seconds.toFixed(2)} s (${name})`);
+  const spilling = results.filter(({ spills }) => spills).map(({ name }) => name);
+  if (spilling.length > 0) console.log(`${spilling.length} spill registers: ${spilling.join("; ")}`);
   expect(results.filter(({ fault }) => fault)).toEqual([]);
+  expect(spilling.length).toBeLessThanOrEqual(SHARE_THAT_MAY_SPILL * results.length);
 }
 
 /** The modules that the product gives to the stand-in, for the cases of `kernel-sample.js`. */
