@@ -217,7 +217,7 @@ describe.runIf(FULL)("real oneMKL", { timeout: 600_000 }, () => {
       const { events } = lw.profile(() => [x.get(0).T.matmul(x.get(1)), x.matmul(x.matrixTranspose())].map((y) => y.eval()));
       print([events.filter(({ kind }) => kind === "library").length, x.add(1).toTypedArray().length]);`);
 
-    test("queues gemm and batched gemm on our list, and leaves the handles to us", async () => {
+    test("queues gemm and batched gemm in our context, and leaves the handles to us", async () => {
       expect(await onDriver(PRODUCTS)).toEqual({ status: 0, stdout: "[2,4096]\n", stderr: "" });
     });
 

@@ -12,6 +12,7 @@ sycl::queue adopt(const NativeQueue& native, const sycl::async_handler& on_error
   const auto device = sycl::make_device<level_zero>(static_cast<ze_device_handle_t>(native.device));
   const auto context =
       sycl::make_context<level_zero>({static_cast<ze_context_handle_t>(native.context), {device}, keep}, on_error);
+  if (!native.list) return sycl::queue(context, device, on_error, sycl::property::queue::in_order());
   const auto list = static_cast<ze_command_list_handle_t>(native.list);
   return sycl::make_queue<level_zero>({list, device, keep, {sycl::property::queue::in_order()}}, context, on_error);
 }

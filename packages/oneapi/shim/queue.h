@@ -2,7 +2,7 @@
 
 #include <sycl/sycl.hpp>
 
-// Level Zero handles. The list is an immediate command list.
+// Level Zero handles. The list is an in-order immediate command list, or null for SYCL to make its own.
 struct NativeQueue {
   void* driver;
   void* device;

@@ -153,7 +153,7 @@ export class OneApiDriver implements Driver<bigint, Code> {
     if (this.blas === undefined) {
       const library = findOneMkl();
       const { gpu, context, queue } = this;
-      const handles = { driver: gpu.driver, device: gpu.device, context, list: queue.list };
+      const handles = { driver: gpu.driver, device: gpu.device, context, list: queue.needsBarriers ? 0n : queue.list };
       const synchronize = (): void => queue.synchronize();
       this.blas = library ? orGeneratedProducts(() => new OneMkl(library, { ...handles, synchronize })) : null;
     }

@@ -17,9 +17,9 @@ export interface NativeQueue {
   readonly driver: bigint;
   readonly device: bigint;
   readonly context: bigint;
-  /** Our immediate command list. */
+  /** Our immediate command list, or 0 if it is not in order by itself, as the events of newer SYCL runtimes need. */
   readonly list: bigint;
-  /** Waits for `list`. */
+  /** Waits for our list. */
   synchronize(): void;
 }
 

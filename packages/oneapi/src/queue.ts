@@ -12,7 +12,7 @@ export class Queue {
   readonly list: Handle;
   private readonly api: LevelZero;
   private readonly events: Handle[] = [];
-  private readonly needsBarriers: boolean;
+  readonly needsBarriers: boolean;
   private readonly groupCounts = Uint32Array.of(1, 1, 1);
   private readonly end: Marker;
   private readonly probe: Marker;
