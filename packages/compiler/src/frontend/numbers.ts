@@ -151,7 +151,8 @@ export class Numbers {
     const isExact = isFloat(type) || type === "bool" || !isFloat(x.type.dtype);
     if (!x.term && isExact) return this.builder.constant(type, x.literal);
     const term = x.term ?? this.builder.constant(x.type.dtype, x.literal as Literal);
-    if (type === "bool") return isFloat(term.type) ? term.abs().gt(0) : term.to(type);
+    // Not `abs(x) > 0`, from which the optimiser of LLVM 19, inside some drivers, draws wrong conclusions.
+    if (type === "bool") return isFloat(term.type) ? term.ne(0).and(term.eq(term)) : term.to(type);
     if (isExact) return term.to(type);
     if (x.ratio) return divideTruncating(...x.ratio)[0].to(type);
     const wrapped = bitsOf(type) === 64 ? saturate(term, type === "uint64" ? type : "int64") : wrapToInt32(term);
