@@ -77,3 +77,25 @@ export function atomic(
   machine.loop(attemptFails, () => {});
   return machine.bitcast(found.get(), type);
 }
+
+/** An update of 64 bits as two of 32. The element comes out right, but no thread can learn a value that it had. */
+export function atomicInHalves(
+  machine: ScalarMachine,
+  operation: "add" | "and" | "or" | "xor",
+  memory: Memory,
+  index: Scalar,
+  value: Scalar,
+): void {
+  const upper = machine.apply("shr", [value, number(machine, value.type, 32)]);
+  const [low, high] = [value, upper].map((half) => convert(machine, half, "uint32"));
+  const first = machine.apply("add", [index, index]);
+  const second = machine.apply("add", [first, number(machine, index.type, 1)]);
+  const old = machine.atomic(operation, memory, first, [low]);
+  if (operation !== "add") {
+    machine.atomic(operation, memory, second, [high]);
+    return;
+  }
+  const carry = convert(machine, machine.apply("lt", [machine.apply("add", [old, low]), old]), "uint32");
+  const rest = machine.apply("add", [high, carry]);
+  machine.branch(convert(machine, rest, "bool"), () => machine.atomic("add", memory, second, [rest]));
+}

@@ -7,10 +7,12 @@ import {
   type Memory,
   type Register,
   type Statement,
+  type StatementOf,
   statementsIn,
 } from "../../ir/nodes.ts";
-import { type ElementType, literalOf, type ScalarType } from "../../ir/types.ts";
-import { atomic, convert, number, primitive, shuffle } from "./composed.ts";
+import { bitsOf, type ElementType, literalOf, type ScalarType } from "../../ir/types.ts";
+import { liveValues } from "../../passes/liveness.ts";
+import { atomic, atomicInHalves, convert, number, primitive, shuffle } from "./composed.ts";
 import type { Local, Scalar, ScalarMachine } from "./machine.ts";
 
 /** Writes a lowered kernel on a machine, with a scalar for each lane of a vector. */
@@ -41,12 +43,15 @@ const isWide = ({ memory, aligned, index, stride, mask }: Access, lanes: number)
   memory.space === "global" && aligned === true && index.lanes === 1 && !stride && !mask && lanes <= 4;
 
 class Emitter {
+  private readonly kernel: Kernel;
   private readonly machine: ScalarMachine;
+  private live: Set<number> | undefined;
   private readonly indexType: ElementType;
   private readonly values = new Map<number, Scalar[]>();
   private readonly locals = new Map<number, Local[]>();
 
   constructor(kernel: Kernel, machine: ScalarMachine) {
+    this.kernel = kernel;
     this.machine = machine;
     this.indexType = passedType(kernel, "index");
     const scalars = new Map<Register, Scalar>();
@@ -101,9 +106,7 @@ class Emitter {
       case "read":
         return this.localsOf(statement.variable).map((local) => local.get());
       case "atomic":
-        return this.fetch(statement, (index, lane) =>
-          atomic(machine, statement.operation, statement.memory, index, inLane(lane)),
-        );
+        return this.fetch(statement, (index, lane) => this.atomic(statement, index, inLane(lane)));
       case "load": {
         const load = (index: Scalar, count: number): Scalar[] =>
           machine.load(stored(statement.memory), index, count).map((value) => convert(machine, value, type));
@@ -169,6 +172,21 @@ class Emitter {
       case "lanes":
         throw new Error("Invalid IR: a kernel reached its target without being lowered.");
     }
+  }
+
+  private atomic({ operation, memory, result }: StatementOf<"atomic">, index: Scalar, operands: Scalar[]): Scalar {
+    const { machine } = this;
+    if (machine.hasWideAtomics || bitsOf(memory.type) < 64) return atomic(machine, operation, memory, index, operands);
+    this.live ??= liveValues(this.kernel);
+    const splits = operation === "add" || operation === "and" || operation === "or" || operation === "xor";
+    if (!splits || this.live.has(result.id)) {
+      throw new Error(
+        `this GPU has no atomics on ${memory.type}, other than atomicAdd, atomicSub, atomicAnd, atomicOr and atomicXor ` +
+          "whose result is not used. Use an array of 32-bit integers.",
+      );
+    }
+    atomicInHalves(machine, operation, memory, index, operands[0]);
+    return number(machine, memory.type, 0);
   }
 
   /** What `get` gives at each active lane's index, and zero in the idle lanes. */

@@ -21,6 +21,9 @@ export type Instruction = Exclude<Primitive, "min" | "max" | "mulAdd" | "not">;
  * `bool` in memory and parameters, so none of those get here. Each method means what the IR's statement of its name does.
  */
 export interface ScalarMachine {
+  /** Whether `atomic` takes 64-bit operands. */
+  readonly hasWideAtomics: boolean;
+
   /** Parameters, buffers among them, are declared in order and before anything else. */
   parameter(type: ElementType): Scalar;
   declare(memory: Memory): void;
@@ -36,7 +39,7 @@ export interface ScalarMachine {
   /** One element, or two or four in a buffer at an address that is a multiple of their size together. */
   load(memory: Memory, index: Scalar, count: number): Scalar[];
   store(memory: Memory, index: Scalar, values: readonly Scalar[]): void;
-  /** The operands are integers as wide as an element, which is taken for one of their type. */
+  /** The operands are integers, and the memory is indexed as if it held their type. */
   atomic(operation: AtomicOperation, memory: Memory, index: Scalar, operands: readonly Scalar[]): Scalar;
 
   /** In any integer type. */

@@ -23,6 +23,7 @@ const nameOf = ({ space, id }: Memory): string => `${space}${id}`;
 
 /** Writes the assembly of a module with one kernel, for the OpenCL and Level Zero environments. */
 export class SpirvMachine implements ScalarMachine {
+  readonly hasWideAtomics = true;
   private readonly subgroupSize: number | undefined;
   private readonly declared = new Declarations();
   private readonly builtIns = new Set<string>();
