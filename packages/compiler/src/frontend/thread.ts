@@ -25,7 +25,7 @@ export interface ThreadPlace {
   readonly groupSize: Triple;
   /** Whether the user chose the groups. If not, their threads cannot work together. */
   readonly cooperates: boolean;
-  /** Whether the device's own subgroups are ours, and all full. If not, they go through shared memory. */
+  /** Whether the device's own subgroups are ours. If not, they go through shared memory. */
   readonly hasSubgroups: boolean;
   print(parts: readonly (string | Numeric)[]): void;
 }
@@ -264,8 +264,13 @@ export class Thread {
     const join = (a: Term, b: Term): Term => numbers.as(dtype, combine(computed(a, type), computed(b, type), node));
     let total = numbers.as(dtype, value);
     if (this.place.hasSubgroups) {
-      for (let distance = SUBGROUP_SIZE / 2; distance >= 1; distance /= 2)
-        total = join(total, total.exchange(flipped(lane, builder.constant("int32", distance))));
+      const areFull = this.count % SUBGROUP_SIZE === 0;
+      for (let distance = SUBGROUP_SIZE / 2; distance >= 1; distance /= 2) {
+        const partner = flipped(lane, builder.constant("int32", distance));
+        const isThere = this.isInSubgroup(lane, partner);
+        if (areFull) total = join(total, total.exchange(partner));
+        else total = isThere.select(join(total, total.exchange(isThere.select(partner, lane))), total);
+      }
       return this.shuffle(computed(total, type), lane, lane.like(0), node);
     }
     const { post, read } = this.mailbox(dtype);

@@ -104,7 +104,7 @@ export function launchThreads(runtime: Runtime, { kernel, inputs, grid }: Thread
     throw new DeviceError(
       `launch: a group of ${threads} threads is past this device's limit of ${style.maxGroupSize}.`,
     );
-  const hasSubgroups = style.subgroupSize === frontend.SUBGROUP_SIZE && threads % frontend.SUBGROUP_SIZE === 0;
+  const hasSubgroups = style.subgroupSize === frontend.SUBGROUP_SIZE;
   if (sizeOf(groups) >= 2 ** 32)
     throw new DeviceError(`launch: this size needs ${sizeOf(groups)} groups, past 2^32. Make x its longest side.`);
   const isOneRow = groups[1] * groups[2] === 1;
