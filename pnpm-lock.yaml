@@ -112,6 +112,18 @@ importers:
         specifier: workspace:*
         version: link:../native
 
+  packages/metal:
+    dependencies:
+      '@lanewise/compiler':
+        specifier: workspace:*
+        version: link:../compiler
+      '@lanewise/core':
+        specifier: workspace:*
+        version: link:../core
+      '@lanewise/native':
+        specifier: workspace:*
+        version: link:../native
+
   packages/native:
     dependencies:
       koffi:

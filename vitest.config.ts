@@ -3,7 +3,7 @@ import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 
 const source = (path: string) => fileURLToPath(new URL(path, import.meta.url));
-const packages = ["native", "compiler", "core", "cpu", "cuda", "oneapi"];
+const packages = ["native", "compiler", "core", "cpu", "cuda", "metal", "oneapi"];
 
 export default defineConfig({
   resolve: {

@@ -1,7 +1,7 @@
 // Runs vitest with the given arguments. Each kind of GPU is the real one if there is one, and otherwise its stand-in.
 import { attempt, doctor } from "./commands.js";
 
-const GPU_KINDS = ["cuda", "oneapi"];
+const GPU_KINDS = ["cuda", "metal", "oneapi"];
 const { CI, LANEWISE_TEST_DEVICES, LANEWISE_TEST_FULL } = process.env;
 
 const present = doctor().devices.map(({ kind }) => kind);

@@ -23,7 +23,7 @@ export interface Diagnosis {
 }
 
 const GENERATED = "Products use generated code.";
-const GPU_KINDS = ["cuda", "oneapi"];
+const GPU_KINDS = ["cuda", "metal", "oneapi"];
 
 export function diagnose(): Diagnosis {
   const problems = new Set<string>();

@@ -8,7 +8,7 @@ export type { Blas, BlasMatrix, Capabilities, Driver, Gemm, ProductSize } from "
 export { type Backend, defaultDevice, devicesOfKind, registerBackend } from "./device/registry.ts";
 export type { Runtime } from "./device/runtime.ts";
 export { configuredLibrary, countSetting, orGeneratedProducts } from "./device/settings.ts";
-export { type Marker, type Stage, Staging } from "./device/staging.ts";
+export { arrival, type Marker, type Stage, Staging } from "./device/staging.ts";
 export { type Target, targetNamed } from "./device/targets.ts";
 export { bytesOf } from "./dtypes.ts";
 export { DeviceError, OutOfMemoryError } from "./errors.ts";

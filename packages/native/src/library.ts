@@ -12,6 +12,8 @@ export function ffi(): typeof Koffi {
 
 export type ForeignFunction = ReturnType<Koffi.LibraryHandle["func"]>;
 
+export type ForeignType = string | ReturnType<typeof Koffi.struct>;
+
 /** The functions of a table of C prototypes, each written without its name: `"int (void *, size_t)"`. */
 export type Bindings<Prototypes> = { readonly [Name in keyof Prototypes]: ForeignFunction };
 
@@ -46,6 +48,11 @@ export class SharedLibrary {
   /** The file that defines a symbol. */
   pathOf(symbol: string): string {
     return addon().libraryAt(this.addressOf(symbol) ?? 0) ?? "unknown";
+  }
+
+  /** One function, with types that no prototype in text can name. */
+  declare(symbol: string, result: ForeignType, parameters: ForeignType[]): ForeignFunction {
+    return this.handle.func(symbol, result, parameters);
   }
 
   /** Binds each function on its first use, so a missing one matters only if it is called. */

@@ -12,7 +12,7 @@ const REQUESTED = (process.env.LANEWISE_TEST_DEVICES || "cpu,reference,cuda,onea
   .split(",")
   .map((name) => name.trim() as DeviceName);
 
-const GPU_CLASSES = { cuda: "CuArray", oneapi: "OneArray" };
+const GPU_CLASSES = { cuda: "CuArray", metal: "MtlArray", oneapi: "OneArray" };
 
 /** The name of the class that fixes each backend. */
 export const CLASS_NAMES: Record<string, string | undefined> = { cpu: "CpuArray", ...GPU_CLASSES };

@@ -39,6 +39,8 @@ export interface Gemm<Memory> extends ProductSize {
 }
 
 export interface Blas<Memory> {
+  /** Whether it can take these very operands. Left out if it can take any. */
+  accepts?(call: Gemm<Memory>): boolean;
   /** Queues the product, in order with the device's other work. */
   gemm(call: Gemm<Memory>): void;
 }
@@ -60,7 +62,7 @@ export interface Driver<Memory = unknown, Code = unknown> {
 
   /** Has taken the data by the time it returns. */
   upload(memory: Memory, data: Uint8Array): void;
-  /** Waits for the queue, and fills `data`. */
+  /** Waits for the queued work on the memory, and fills `data`. */
   download(memory: Memory, byteOffset: number, data: Uint8Array): void;
   /** As `download` from offset 0, without blocking. The caller keeps the memory allocated until it settles. */
   downloadAsync(memory: Memory, data: Uint8Array): Promise<void>;

@@ -13,8 +13,8 @@ export interface Backend {
   readonly target?: (model: string | undefined) => Target;
 }
 
-/** A device, or its name: `"cpu"`, `"cuda"`, `"cuda:1"`, `"oneapi"` or `"reference"`. */
-export type DeviceLike = DeviceInfo | "cpu" | "cuda" | "oneapi" | "reference" | (string & {});
+/** A device, or its name: `"cpu"`, `"cuda"`, `"cuda:1"`, `"metal"`, `"oneapi"` or `"reference"`. */
+export type DeviceLike = DeviceInfo | "cpu" | "cuda" | "metal" | "oneapi" | "reference" | (string & {});
 
 const backends = new Map<string, { readonly backend: Backend; found?: Device[] | DeviceError }>();
 let chosenDefault: Device | undefined;

@@ -1,4 +1,4 @@
-import { type Kernel, lower, usesType } from "@lanewise/compiler";
+import { isMemory, type Kernel, lower, usesType } from "@lanewise/compiler";
 import { bytesOf, type DType } from "../dtypes.ts";
 import { CompileError, LanewiseError, OutOfMemoryError } from "../errors.ts";
 import { Trie } from "../kernels/trie.ts";
@@ -53,7 +53,7 @@ export class Runtime {
   }
 
   load(kernel: Kernel): unknown {
-    const { maxArguments, float64 } = this.driver.capabilities;
+    const { maxBuffers, maxArguments, float64 } = this.driver.capabilities;
     if (!float64 && usesType(kernel, "float64")) {
       throw new CompileError(
         `The ${kernel.name} kernel uses float64, which ${this.name} does not have. This is a fault in Lanewise.`,
@@ -63,6 +63,12 @@ export class Runtime {
       throw new CompileError(
         `A kernel needs ${kernel.parameters.length} arguments, and ${this.name} allows ${maxArguments}. ` +
           "Use fewer dimensions or index arrays in one operation.",
+      );
+    }
+    const buffers = kernel.parameters.filter(isMemory).length;
+    if (buffers > maxBuffers) {
+      throw new CompileError(
+        `A kernel needs ${buffers} buffers, and ${this.name} allows ${maxBuffers}. Use fewer arrays in one operation.`,
       );
     }
     if (this.loaded.size >= MAX_KERNELS) {

@@ -25,7 +25,7 @@ export interface Stage<Memory> {
 }
 
 /** Polling needs no second thread, which could still be inside the driver when the process exits. */
-async function arrival(marker: Marker): Promise<void> {
+export async function arrival(marker: Pick<Marker, "isReached">): Promise<void> {
   for (let polls = 0; !marker.isReached(); polls++) await (polls < EAGER_POLLS ? setImmediate() : setTimeout(1));
 }
 

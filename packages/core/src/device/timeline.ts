@@ -42,7 +42,12 @@ export function timedDriver(device: string, driver: Driver, nameOf: (code: unkno
     },
     blasFor(size) {
       const blas = driver.blasFor(size);
-      return blas && { gemm: (call) => timed("library", `gemm ${call.dtype}`, () => blas.gemm(call)) };
+      return (
+        blas && {
+          accepts: blas.accepts?.bind(blas),
+          gemm: (call) => timed("library", `gemm ${call.dtype}`, () => blas.gemm(call)),
+        }
+      );
     },
   };
   return new Proxy(driver, {

@@ -20,6 +20,7 @@ const FORMS: Record<string, { readonly comment: string; readonly kinds?: readonl
   asm: { comment: "#", kinds: ["cpu"] },
   ptx: { comment: "//", kinds: ["cuda"] },
   spirv: { comment: ";", kinds: ["oneapi"] },
+  msl: { comment: "//", kinds: ["metal"] },
 };
 
 const OPTIONS = ["target", "processor"];
@@ -32,8 +33,6 @@ class Listing {
 
   constructor(device: Device, { target = "ir", processor }: Record<string, unknown>) {
     const known = Object.keys(FORMS).map(show).join(", ");
-    if (target === "msl")
-      throw new CompileError(`explain: Lanewise has no ${show(target)} target yet. It has ${known}.`);
     if (typeof target !== "string" || !Object.hasOwn(FORMS, target))
       throw new TypeError(`explain: target must be one of ${known}, not ${show(target)}.`);
     const { kinds } = FORMS[target];
@@ -62,8 +61,12 @@ class Listing {
   private textOf(kernel: Kernel): string {
     if (this.form === "ir") return `${printKernel(kernel)}\n`;
     const compiler = this.compiler as Compiler;
-    const source = compiler.source(kernel);
-    return this.form === "llvm" ? source : compiler.assembly(source);
+    try {
+      const source = compiler.source(kernel);
+      return this.form === "llvm" ? source : compiler.assembly(source);
+    } catch (cause) {
+      throw new CompileError(`explain: cannot write ${show(this.form)}: ${(cause as Error).message}`, { cause });
+    }
   }
 }
 

@@ -63,9 +63,11 @@ export function multiply(runtime: Runtime, schedules: Schedules, a: Region, b: R
       b: { memory: b.buffer.memory, offset: b.offset, batchStride: bStride, ...bLayout },
       c: { memory: output.memory, offset: 0, batchStride: size.m * size.n, transposed: false, leading: size.n },
     };
-    runtime.withRoom(() => blas.gemm(call));
-    counters.launches++;
-    return;
+    if (blas.accepts?.(call) !== false) {
+      runtime.withRoom(() => blas.gemm(call));
+      counters.launches++;
+      return;
+    }
   }
 
   const mostParts = output.size > FEW_OUTPUTS ? 1 : Math.floor(MOST_PARTIALS / output.size);

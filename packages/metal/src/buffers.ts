@@ -1,0 +1,62 @@
+import { ffi } from "@lanewise/native";
+import type { Id, ObjectiveC } from "./objective-c.ts";
+import type { Queue } from "./queue.ts";
+import { MTL } from "./selectors.ts";
+
+/** Up to this size, an upload to a busy buffer is queued. A larger one waits for it, and saves a copy. */
+const MOST_QUEUED_BYTES = 4 * 2 ** 20;
+/** On macOS, a blit moves whole words. */
+const BLIT_UNIT = 4;
+
+/** A buffer with shared storage, which the host reads and writes in place while no command uses it. */
+export interface MetalBuffer {
+  readonly id: Id;
+  readonly contents: bigint;
+  readonly length: number;
+  /** The number of the last command buffer that uses it. */
+  lastUse: number;
+}
+
+export const bytesAt = ({ contents }: MetalBuffer, offset: number, length: number): Uint8Array =>
+  new Uint8Array(ffi().view(contents + BigInt(offset), length));
+
+/** One device's buffers. Every call needs a pool. */
+export class Buffers {
+  private readonly objc: ObjectiveC;
+  private readonly device: Id;
+  private readonly queue: Queue;
+  private readonly longest: number;
+
+  constructor(objc: ObjectiveC, device: Id, queue: Queue) {
+    this.objc = objc;
+    this.device = device;
+    this.queue = queue;
+    this.longest = objc.send.maxBufferLength(device);
+  }
+
+  allocate(bytes: number): MetalBuffer | undefined {
+    const { send } = this.objc;
+    const length = BLIT_UNIT * Math.max(1, Math.ceil(bytes / BLIT_UNIT));
+    if (length > this.longest) return undefined;
+    const id = send["newBufferWithLength:options:"](this.device, length, MTL.MTLResourceStorageModeShared);
+    return id ? { id, contents: send.contents(id), length, lastUse: 0 } : undefined;
+  }
+
+  upload(buffer: MetalBuffer, data: Uint8Array): void {
+    const { objc, queue } = this;
+    const isQueued = data.length <= MOST_QUEUED_BYTES && !queue.hasFinished(buffer.lastUse);
+    const stage = isQueued ? this.allocate(data.length) : undefined;
+    if (!stage) queue.wait(buffer.lastUse);
+    bytesAt(stage ?? buffer, 0, data.length).set(data);
+    if (!stage) return;
+    try {
+      const copy = objc.send["copyFromBuffer:sourceOffset:toBuffer:destinationOffset:size:"];
+      buffer.lastUse = queue.encode("blitCommandEncoder", (blit) =>
+        copy(blit, stage.id, 0, buffer.id, 0, stage.length),
+      );
+    } finally {
+      // The command buffer holds on to it.
+      objc.release(stage.id);
+    }
+  }
+}

@@ -1,0 +1,149 @@
+import { isMemory, type Kernel, type Literal, writtenParameters } from "@lanewise/compiler";
+import {
+  ArgumentSlots,
+  arrival,
+  type Blas,
+  type Capabilities,
+  DeviceError,
+  type Driver,
+  type Encoding,
+  encodingsOf,
+  type ProductSize,
+} from "@lanewise/core";
+import { Buffers, bytesAt, type MetalBuffer } from "./buffers.ts";
+import { Mps, suitsMps } from "./mps.ts";
+import type { Id, ObjectiveC } from "./objective-c.ts";
+import { makePipeline } from "./pipelines.ts";
+import { Queue } from "./queue.ts";
+
+/** Of Metal's 31 bindings, one is for the numbers. */
+const MAX_BUFFERS = 30;
+/** `setBytes` takes 4 KB. */
+const MAX_ARGUMENTS = 512;
+
+interface Code {
+  readonly pipeline: Id;
+  readonly groupSize: number;
+  readonly encodings: readonly Encoding[];
+  /** The places of the buffers among the arguments, and of those that are written. */
+  readonly buffers: readonly number[];
+  readonly written: readonly number[];
+}
+
+const along = (width: number) => ({ width, height: 1, depth: 1 });
+
+/** One Apple GPU, with a command queue of our own. */
+export class MetalDriver implements Driver<MetalBuffer, Code> {
+  readonly capabilities: Capabilities;
+  private readonly objc: ObjectiveC;
+  private readonly device: Id;
+  private readonly queue: Queue;
+  private readonly buffers: Buffers;
+  private readonly argumentWords = new BigUint64Array(MAX_ARGUMENTS);
+  private readonly slots = new ArgumentSlots(this.argumentWords.buffer);
+  private mps: Mps | null | undefined;
+
+  /** It needs a pool, and retains the device. */
+  constructor(objc: ObjectiveC, device: Id) {
+    const memoryBytes = objc.send.recommendedMaxWorkingSetSize(device);
+    this.capabilities = {
+      float64: false,
+      memoryBytes,
+      garbageBytes: 256 * 2 ** 20,
+      maxBuffers: MAX_BUFFERS,
+      maxArguments: MAX_ARGUMENTS,
+    };
+    this.objc = objc;
+    this.queue = new Queue(objc, device);
+    this.device = objc.retain(device);
+    this.buffers = new Buffers(objc, device, this.queue);
+  }
+
+  readonly teardown = {
+    stopQueue: (): void => {
+      try {
+        this.synchronize();
+      } catch {
+        // The work has ended all the same, and the process must still end as it meant to.
+      }
+    },
+    releaseDevice: (): void =>
+      this.objc.pooled(() => {
+        this.queue.release();
+        this.objc.release(this.device);
+      }),
+  };
+
+  allocate(bytes: number): MetalBuffer | undefined {
+    return this.objc.pooled(() => this.buffers.allocate(bytes));
+  }
+
+  free({ id }: MetalBuffer): void {
+    this.objc.pooled(() => this.objc.release(id));
+  }
+
+  upload(buffer: MetalBuffer, data: Uint8Array): void {
+    this.objc.pooled(() => this.buffers.upload(buffer, data));
+  }
+
+  download(buffer: MetalBuffer, byteOffset: number, data: Uint8Array): void {
+    this.objc.pooled(() => this.queue.wait(buffer.lastUse));
+    data.set(bytesAt(buffer, byteOffset, data.length));
+  }
+
+  async downloadAsync(buffer: MetalBuffer, data: Uint8Array): Promise<void> {
+    await arrival(this.objc.pooled(() => this.queue.marker()));
+    data.set(bytesAt(buffer, 0, data.length));
+  }
+
+  load(kernel: Kernel): Code {
+    return {
+      pipeline: this.objc.pooled(() => makePipeline(this.objc, this.device, kernel)),
+      groupSize: kernel.groupSize,
+      encodings: encodingsOf(kernel),
+      buffers: kernel.parameters.flatMap((parameter, slot) => (isMemory(parameter) ? [slot] : [])),
+      written: writtenParameters(kernel),
+    };
+  }
+
+  unload({ pipeline }: Code): void {
+    this.objc.pooled(() => this.objc.release(pipeline));
+  }
+
+  launch(code: Code, args: readonly (MetalBuffer | Literal)[], groups: number): void {
+    if (groups >= 2 ** 32)
+      throw new DeviceError(`A launch of ${groups} groups is past Metal's limit. Work in smaller pieces.`);
+    const { send } = this.objc;
+    const buffers = code.buffers.map((slot) => args[slot] as MetalBuffer);
+    const numbers = [...args];
+    // In a buffer's place goes the place of the argument through which the kernel is to reach it.
+    for (const slot of code.buffers) numbers[slot] = code.written.find((other) => args[other] === args[slot]) ?? slot;
+    this.slots.pack(0, code.encodings, numbers as Literal[]);
+    const dispatch = (encoder: Id): void => {
+      send["setComputePipelineState:"](encoder, code.pipeline);
+      send["setBytes:length:atIndex:"](encoder, this.argumentWords, 8 * Math.max(args.length, 1), 0);
+      for (const [at, { id }] of buffers.entries()) send["setBuffer:offset:atIndex:"](encoder, id, 0, at + 1);
+      send["dispatchThreadgroups:threadsPerThreadgroup:"](encoder, along(groups), along(code.groupSize));
+    };
+    const number = this.objc.pooled(() => this.queue.encode("computeCommandEncoder", dispatch));
+    for (const buffer of buffers) buffer.lastUse = number;
+  }
+
+  blasFor(size: ProductSize): Blas<MetalBuffer> | undefined {
+    if (!suitsMps(size)) return undefined;
+    if (this.mps === undefined) this.mps = Mps.open(this.objc, this.device, this.queue);
+    return this.mps ?? undefined;
+  }
+
+  isIdle(): boolean {
+    try {
+      return this.objc.pooled(() => this.queue.marker()).isReached();
+    } catch {
+      return false;
+    }
+  }
+
+  synchronize(): void {
+    this.objc.pooled(() => this.queue.wait());
+  }
+}

@@ -1,0 +1,97 @@
+import { type Blas, type BlasMatrix, DeviceError, type Gemm, type ProductSize } from "@lanewise/core";
+import type { MetalBuffer } from "./buffers.ts";
+import { framework, type Id, type ObjectiveC } from "./objective-c.ts";
+import type { Queue } from "./queue.ts";
+import { MTL } from "./selectors.ts";
+
+const ELEMENT_BYTES = 4;
+const LONGEST_SIDE = 32_766;
+const MOST_ELEMENTS = 2 ** 24;
+/** Each matrix of a stack is a call of its own. */
+const MOST_BATCHES = 8;
+
+/** Whether MPS is known to be right at a size. */
+export function suitsMps({ m, n, k, batches }: ProductSize): boolean {
+  return Math.max(m, n, k) <= LONGEST_SIDE && Math.max(m * n, m * k, k * n) <= MOST_ELEMENTS && batches <= MOST_BATCHES;
+}
+
+/** A matrix as it lies in memory. */
+interface Stored extends BlasMatrix<MetalBuffer> {
+  readonly rows: number;
+  readonly columns: number;
+}
+
+function matricesOf({ m, n, k, a, b, c }: Gemm<MetalBuffer>): Stored[] {
+  const stored = (x: BlasMatrix<MetalBuffer>, rows: number, columns: number): Stored =>
+    x.transposed ? { ...x, rows: columns, columns: rows } : { ...x, rows, columns };
+  return [stored(a, m, k), stored(b, k, n), stored(c, m, n)];
+}
+
+/** Products by Metal Performance Shaders, in the queue's own command buffers. */
+export class Mps implements Blas<MetalBuffer> {
+  private readonly objc: ObjectiveC;
+  private readonly device: Id;
+  private readonly queue: Queue;
+
+  static open(objc: ObjectiveC, device: Id, queue: Queue): Mps | null {
+    const library = process.env.LANEWISE_MPS === "none" ? undefined : framework("MetalPerformanceShaders");
+    const api = library?.bind({ MPSSupportsMTLDevice: "bool (void *)" });
+    return api && objc.pooled(() => api.MPSSupportsMTLDevice(device)) ? new Mps(objc, device, queue) : null;
+  }
+
+  private constructor(objc: ObjectiveC, device: Id, queue: Queue) {
+    this.objc = objc;
+    this.device = device;
+    this.queue = queue;
+  }
+
+  /** MPS asserts that a buffer has room for whole rows, which the last rows of a sub-matrix may lack. */
+  accepts(call: Gemm<MetalBuffer>): boolean {
+    return matricesOf(call).every(({ memory, offset, batchStride, rows, leading }) => {
+      const end = offset + (call.batches - 1) * batchStride + rows * leading;
+      return end * ELEMENT_BYTES <= memory.length;
+    });
+  }
+
+  gemm(call: Gemm<MetalBuffer>): void {
+    this.objc.pooled(() => {
+      for (let batch = 0; batch < call.batches; batch++) this.multiply(call, batch);
+    });
+  }
+
+  private multiply(call: Gemm<MetalBuffer>, batch: number): void {
+    const { objc, queue } = this;
+    const { send } = objc;
+    const { m, n, k, a, b, c } = call;
+    const owned: Id[] = [];
+    const make = (name: string, initialise: (allocated: Id) => Id | null): Id => {
+      const made = initialise(send["+alloc"](objc.class(name)) as Id);
+      if (!made) throw new DeviceError(`MPS cannot make an ${name}. LANEWISE_MPS=none does without MPS.`);
+      owned.push(made);
+      return made;
+    };
+    try {
+      const matrices = matricesOf(call).map(({ memory, offset, batchStride, rows, columns, leading }) => {
+        const layout = [rows, columns, leading * ELEMENT_BYTES, MTL.MPSDataTypeFloat32];
+        const descriptor = send["+matrixDescriptorWithRows:columns:rowBytes:dataType:"](
+          objc.class("MPSMatrixDescriptor"),
+          ...layout,
+        );
+        const start = (offset + batch * batchStride) * ELEMENT_BYTES;
+        return make("MPSMatrix", (matrix) =>
+          send["initWithBuffer:offset:descriptor:"](matrix, memory.id, start, descriptor),
+        );
+      });
+      const initialise =
+        send["initWithDevice:transposeLeft:transposeRight:resultRows:resultColumns:interiorColumns:alpha:beta:"];
+      const product = make("MPSMatrixMultiplication", (kernel) =>
+        initialise(kernel, this.device, a.transposed, b.transposed, m, n, k, 1, 0),
+      );
+      const encode = send["encodeToCommandBuffer:leftMatrix:rightMatrix:resultMatrix:"];
+      const number = queue.encode(undefined, (commands) => encode(product, commands, ...matrices));
+      for (const { memory } of [a, b, c]) memory.lastUse = number;
+    } finally {
+      for (const object of owned) objc.release(object);
+    }
+  }
+}

@@ -1,0 +1,109 @@
+import { DeviceError } from "@lanewise/core";
+import { type Bindings, ffi, findLibrary, type SharedLibrary } from "@lanewise/native";
+import { SELECTORS, type Signature } from "./selectors.ts";
+
+export type Id = bigint;
+
+const RUNTIME = {
+  objc_getClass: "void *(const char *)",
+  sel_registerName: "void *(const char *)",
+  objc_retain: "void *(void *)",
+  objc_release: "void (void *)",
+  objc_autoreleasePoolPush: "void *()",
+  objc_autoreleasePoolPop: "void (void *)",
+};
+
+type Table = typeof SELECTORS;
+type Selector = { [Class in keyof Table]: keyof Table[Class] }[keyof Table];
+type ResultOf<Name extends Selector> = {
+  [Class in keyof Table]: Table[Class] extends Record<Name, readonly [infer Result, ...unknown[]]> ? Result : never;
+}[keyof Table];
+
+interface Results {
+  id: Id | null;
+  "void *": bigint;
+  "const char *": string;
+  BOOL: boolean;
+  NSUInteger: number;
+  uint64_t: number;
+  void: undefined;
+}
+
+/** A function for each selector, which takes the receiver first. */
+type Messages = { readonly [Name in Selector]: (receiver: Id, ...args: unknown[]) => Results[ResultOf<Name>] };
+
+function foreignType(name: string) {
+  const koffi = ffi();
+  if (name === "MTLSize") return koffi.struct({ width: "uint64_t", height: "uint64_t", depth: "uint64_t" });
+  if (name === "NSError **") return koffi.out(koffi.pointer("void *"));
+  return { id: "void *", SEL: "void *", BOOL: "bool", NSInteger: "int64_t", NSUInteger: "uint64_t" }[name] ?? name;
+}
+
+/** One of the system's frameworks. They are in the shared cache, where no file stands for them. */
+export const framework = (name: string): SharedLibrary | undefined =>
+  findLibrary([`/System/Library/Frameworks/${name}.framework/${name}`], () => true);
+
+/** The Objective-C runtime. An exception there would end the process, so callers check arguments first. */
+export class ObjectiveC {
+  readonly send: Messages;
+  private readonly runtime: Bindings<typeof RUNTIME>;
+
+  constructor() {
+    const library = findLibrary(["/usr/lib/libobjc.A.dylib"], (candidate) => candidate.has("objc_msgSend"));
+    if (!library) throw new DeviceError("Metal is part of macOS, and this machine is not a Mac.");
+    this.runtime = library.bind(RUNTIME);
+    const signatures = Object.values(SELECTORS).flatMap((messages) => Object.entries<Signature>(messages));
+    const messages = signatures.map(([name, [result, parameters]]) => {
+      // On arm64 variadic arguments go elsewhere than others do, so each signature needs a prototype of its own.
+      const send = library.declare("objc_msgSend", foreignType(result), ["id", "SEL", ...parameters].map(foreignType));
+      const selector = this.selector(name);
+      return [name, (receiver: Id, ...args: unknown[]) => send(receiver, selector, ...args)];
+    });
+    this.send = Object.fromEntries(messages);
+  }
+
+  class(name: string): Id {
+    const found = this.runtime.objc_getClass(name);
+    if (!found) throw new DeviceError(`This version of macOS has no ${name}.`);
+    return found;
+  }
+
+  responds(object: Id, name: Selector): boolean {
+    return this.send["respondsToSelector:"](object, this.selector(name));
+  }
+
+  retain(object: Id): Id {
+    return this.runtime.objc_retain(object);
+  }
+
+  release(object: Id | null | undefined): void {
+    if (object) this.runtime.objc_release(object);
+  }
+
+  /** Node has no autorelease pool of its own, so every message is sent inside one of these. */
+  pooled<Result>(run: () => Result): Result {
+    const pool = this.runtime.objc_autoreleasePoolPush();
+    try {
+      return run();
+    } finally {
+      this.runtime.objc_autoreleasePoolPop(pool);
+    }
+  }
+
+  /** A borrowed `NSString`. */
+  string(text: string): Id {
+    return this.send["+stringWithUTF8String:"](this.class("NSString"), text) as Id;
+  }
+
+  textOf(string: Id | null): string {
+    return string ? this.send.UTF8String(string) : "";
+  }
+
+  describe(error: Id | null): string {
+    return error ? this.textOf(this.send.localizedDescription(error)) : "Metal gives no reason.";
+  }
+
+  private selector(name: string): bigint {
+    return this.runtime.sel_registerName(name.replace("+", ""));
+  }
+}

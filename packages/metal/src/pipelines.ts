@@ -1,0 +1,48 @@
+import { type Kernel, MSL_ENTRY, mslCompiler, SIMD_WIDTH, usesSubgroups } from "@lanewise/compiler";
+import { DeviceError } from "@lanewise/core";
+import type { Id, ObjectiveC } from "./objective-c.ts";
+import { MTL } from "./selectors.ts";
+
+/** Fast math is on unless it is turned off, and macOS 15 has two switches where earlier versions have one. */
+function setOptions(objc: ObjectiveC, options: Id): void {
+  const { send } = objc;
+  send["setLanguageVersion:"](options, MTL.MTLLanguageVersion3_0);
+  if (objc.responds(options, "setMathMode:")) {
+    send["setMathMode:"](options, MTL.MTLMathModeSafe);
+    send["setMathFloatingPointFunctions:"](options, MTL.MTLMathFloatingPointFunctionsPrecise);
+  } else {
+    send["setFastMathEnabled:"](options, false);
+  }
+}
+
+/** Compiles a lowered kernel, and gives a pipeline that the caller owns. It needs a pool. */
+export function makePipeline(objc: ObjectiveC, device: Id, kernel: Kernel): Id {
+  const { send } = objc;
+  const source = objc.string(mslCompiler.source(kernel));
+  const error: (Id | null)[] = [null];
+  const owned: Id[] = [];
+  // Metal may set the error to a warning and still succeed, so only the result counts.
+  const own = (made: Id | null): Id => {
+    if (!made) throw new DeviceError(`Metal cannot compile ${kernel.name}: ${objc.describe(error[0])}`);
+    owned.push(made);
+    return made;
+  };
+  try {
+    const options = own(send["+new"](objc.class("MTLCompileOptions")));
+    setOptions(objc, options);
+    const library = own(send["newLibraryWithSource:options:error:"](device, source, options, error));
+    const entry = own(send["newFunctionWithName:"](library, objc.string(MSL_ENTRY)));
+    const pipeline = own(send["newComputePipelineStateWithFunction:error:"](device, entry, error));
+
+    const [most, width] = [send.maxTotalThreadsPerThreadgroup(pipeline), send.threadExecutionWidth(pipeline)];
+    if (most < kernel.groupSize)
+      throw new DeviceError(
+        `This GPU runs ${kernel.name} in groups of up to ${most} threads, not ${kernel.groupSize}.`,
+      );
+    if (width !== SIMD_WIDTH && usesSubgroups(kernel))
+      throw new DeviceError(`This GPU runs ${width} threads in step, and Lanewise needs ${SIMD_WIDTH}.`);
+    return objc.retain(pipeline);
+  } finally {
+    for (const object of owned) objc.release(object);
+  }
+}

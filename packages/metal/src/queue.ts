@@ -1,0 +1,116 @@
+import { DeviceError, type Marker } from "@lanewise/core";
+import type { Id, ObjectiveC } from "./objective-c.ts";
+import { MTL } from "./selectors.ts";
+
+/** Committing costs tens of microseconds, so commands are gathered while the GPU has other work. */
+const MOST_COMMANDS = 32;
+/** At 64 unfinished command buffers, asking for another would block. */
+const MOST_UNFINISHED = 32;
+
+type EncoderKind = "computeCommandEncoder" | "blitCommandEncoder";
+
+/**
+ * One command queue. Work is encoded into the open command buffer, which is committed when it is full, or is waited for,
+ * or the GPU has nothing else to do. Metal keeps commands that share a buffer in order. Every call needs a pool.
+ */
+export class Queue {
+  private readonly objc: ObjectiveC;
+  private readonly queue: Id;
+  private open: Id | undefined;
+  private encoder: { readonly kind: EncoderKind; readonly id: Id } | undefined;
+  private commands = 0;
+  /** Committed, the oldest first. */
+  private readonly unfinished: Id[] = [];
+  private finished = 0;
+  /** Whatever came after failed work may have used its results, so a failure is for good. */
+  private failure: DeviceError | undefined;
+
+  constructor(objc: ObjectiveC, device: Id) {
+    const queue = objc.send.newCommandQueue(device);
+    if (!queue) throw new DeviceError("Metal cannot make a command queue.");
+    this.objc = objc;
+    this.queue = queue;
+  }
+
+  /** Command buffers are numbered from 1. This is the number of the last that has any work. */
+  get last(): number {
+    return this.finished + this.unfinished.length + (this.open ? 1 : 0);
+  }
+
+  /** Has `write` add one command to an encoder, or with no kind to the command buffer itself. Gives that one's number. */
+  encode(kind: EncoderKind | undefined, write: (target: Id) => void): number {
+    if (this.failure) throw this.failure;
+    this.open ??= this.take(this.objc.send.commandBuffer(this.queue));
+    if (this.encoder?.kind !== kind) this.endEncoding();
+    if (kind) this.encoder ??= { kind, id: this.take(this.objc.send[kind](this.open)) };
+    write(this.encoder?.id ?? this.open);
+    const number = this.last;
+    if (++this.commands >= MOST_COMMANDS || this.hasFinished(number - 1)) this.commit();
+    return number;
+  }
+
+  hasFinished(number: number): boolean {
+    while (this.finished < number && this.unfinished.length > 0 && this.retire());
+    if (this.failure) throw this.failure;
+    return this.finished >= number;
+  }
+
+  wait(number = this.last): void {
+    if (number === this.last) this.commit();
+    while (this.finished < number) {
+      this.objc.send.waitUntilCompleted(this.unfinished[0]);
+      this.retire();
+    }
+    if (this.failure) throw this.failure;
+  }
+
+  /** A way to poll for the work so far. */
+  marker(): Pick<Marker, "isReached"> {
+    const { last } = this;
+    this.commit();
+    return { isReached: () => this.objc.pooled(() => this.hasFinished(last)) };
+  }
+
+  /** Once all work has been waited for. */
+  release(): void {
+    this.objc.release(this.queue);
+  }
+
+  private commit(): void {
+    const { open } = this;
+    if (!open) return;
+    this.endEncoding();
+    this.objc.send.commit(open);
+    this.unfinished.push(open);
+    this.open = undefined;
+    this.commands = 0;
+    if (this.unfinished.length > MOST_UNFINISHED) this.wait(this.finished + 1);
+  }
+
+  /** Lets go of the oldest command buffer, if it has ended. */
+  private retire(): boolean {
+    const { objc } = this;
+    const [oldest] = this.unfinished;
+    const status = objc.send.status(oldest);
+    if (status < MTL.MTLCommandBufferStatusCompleted) return false;
+    if (status === MTL.MTLCommandBufferStatusError)
+      this.failure ??= new DeviceError(
+        `Work on the GPU failed, so its arrays are lost: ${objc.describe(objc.send.error(oldest))}`,
+      );
+    objc.release(this.unfinished.shift());
+    this.finished++;
+    return true;
+  }
+
+  private endEncoding(): void {
+    if (!this.encoder) return;
+    this.objc.send.endEncoding(this.encoder.id);
+    this.objc.release(this.encoder.id);
+    this.encoder = undefined;
+  }
+
+  private take(borrowed: Id | null): Id {
+    if (!borrowed) throw new DeviceError("Metal cannot take more commands.");
+    return this.objc.retain(borrowed);
+  }
+}
