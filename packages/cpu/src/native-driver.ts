@@ -9,8 +9,8 @@ import { Queue } from "./queue.ts";
 const SHORTEST_BLAS_SIDE = 33;
 const LEAST_BLAS_WORK = 2 ** 18;
 
-/** What a kernel may take of the smallest stack that it could run on. */
-const STACK_BYTES = (process.platform === "darwin" ? 448 : 1024) * 1024;
+/** What a kernel may take of the smallest stack that it could run on, which is a Node worker's 4 MB. */
+const STACK_BYTES = 2 ** 20;
 
 interface Code extends HostCode {
   readonly encodings: readonly Encoding[];

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <thread>
 
 namespace {
 
@@ -17,7 +18,8 @@ inline void relax() {
 #if defined(__x86_64__)
   __builtin_ia32_pause();
 #elif defined(__aarch64__)
-  asm volatile("yield");
+  // `yield` takes no time on a core that runs one thread.
+  asm volatile("isb" ::: "memory");
 #endif
 }
 
@@ -41,8 +43,8 @@ Queue::~Queue() {
     announce();
     marked_.notify_one();
   }
-  for (auto& worker : workers_) worker.join();
-  if (deputy_.joinable()) deputy_.join();
+  workers_.clear();
+  deputy_.reset();
 }
 
 Queue::Lock Queue::acquire() {
@@ -62,12 +64,14 @@ void Queue::submit(Task task, int64_t tasks, const uint64_t* arguments, size_t a
 }
 
 void Queue::mark() {
-  if (!deputy_.joinable()) deputy_ = std::thread(&Queue::serveMarkers, this);
+  if (!deputy_) deputy_.emplace([this] { serveMarkers(); });
   push({nullptr, 1, {}});
+  // There may be no other thread to reach the marker.
+  if (!deputy_->started()) drain();
 }
 
 void Queue::push(Job job) {
-  while (static_cast<int>(workers_.size()) < threads_ - 1) workers_.emplace_back(&Queue::serve, this);
+  while (static_cast<int>(workers_.size()) < threads_ - 1) workers_.emplace_back([this] { serve(); });
   Lock lock = acquire();
   if (!job.task) {
     markers_++;

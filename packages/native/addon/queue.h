@@ -6,8 +6,10 @@
 #include <deque>
 #include <functional>
 #include <mutex>
-#include <thread>
+#include <optional>
 #include <vector>
+
+#include "thread.h"
 
 // Runs jobs one after another, each spread over a pool of threads. A thread that waits for the queue works too.
 class Queue {
@@ -46,8 +48,8 @@ class Queue {
 
   const int threads_;
   const std::function<void()> onMarker_;
-  std::vector<std::thread> workers_;
-  std::thread deputy_;
+  std::deque<Thread> workers_;
+  std::optional<Thread> deputy_;
   std::deque<Job> jobs_;
   std::mutex mutex_;
   std::condition_variable changed_;
