@@ -15,7 +15,7 @@ export type { Compiler } from "./targets/compiler.ts";
 export { compileJs, type JsKernel } from "./targets/js/emit.ts";
 export { CpuCompiler, type HostCode, HostCompiler } from "./targets/llvm/host.ts";
 export { findLlvm, LLVM_ADVICE, type Llvm } from "./targets/llvm/library.ts";
-export { hostProcessor, levels } from "./targets/llvm/processors.ts";
+export { hostProcessor, namedProcessors } from "./targets/llvm/processors.ts";
 export { OLDEST_CAPABILITY, PtxCompiler } from "./targets/llvm/ptx.ts";
 export { writtenParameters } from "./targets/msl/arguments.ts";
 export { mslCompiler } from "./targets/msl/compiler.ts";

@@ -46,12 +46,10 @@ export function findCblas(): SharedLibrary | null {
 
 export function reportCblas(): LibraryReport | null {
   const library = findCblas();
-  return (
-    library && {
-      path: library.pathOf("cblas_sgemm"),
-      version: configurationOf(library)?.split(" ", 2).join(" ") ?? "unknown",
-    }
-  );
+  if (!library) return null;
+  const path = library.pathOf("cblas_sgemm");
+  const otherwise = path.includes("/Accelerate.framework/") ? "Accelerate" : "unknown";
+  return { path, version: configurationOf(library)?.split(" ", 2).join(" ") ?? otherwise };
 }
 
 const PARAMETERS = [

@@ -1,4 +1,4 @@
-import { CpuCompiler, findLlvm, HostCompiler, hostProcessor, LLVM_ADVICE, levels } from "@lanewise/compiler";
+import { CpuCompiler, findLlvm, HostCompiler, hostProcessor, LLVM_ADVICE, namedProcessors } from "@lanewise/compiler";
 import { type Backend, configuredLibrary, DeviceError, type DeviceOffer, type Target } from "@lanewise/core";
 import { gemmTask } from "./cblas.ts";
 import { processorName } from "./host.ts";
@@ -30,11 +30,13 @@ const openNative: DeviceOffer["open"] = () => {
 function target(model: string | undefined): Target {
   const llvm = configuredLibrary(findLlvm);
   if (!llvm) throw new DeviceError(LLVM_ADVICE);
-  const processor = model === undefined ? hostProcessor(llvm) : levels().find(({ name }) => name === model);
+  const processor = model === undefined ? hostProcessor(llvm) : namedProcessors().get(model);
   if (!processor) {
-    const names = ["cpu", ...levels().map(({ name }) => `cpu:${name}`)];
+    const names = ["cpu", ...[...namedProcessors().keys()].map((name) => `cpu:${name}`)];
     throw new DeviceError(`On this architecture the choices are ${names.join(", ")}.`);
   }
+  if (!llvm.supports(processor.backEnd))
+    throw new DeviceError(`${llvm.path} was built without its ${processor.backEnd} back end. ${LLVM_ADVICE}`);
   const compiler = new CpuCompiler(llvm, processor);
   return { compiler, schedules: [cpuSchedules(compiler)], otherSources: ["float", "double"].map(gemmTask) };
 }

@@ -34,15 +34,16 @@ function hostPlatform(hasFma: boolean): Platform {
   };
 }
 
-function optionsFor(llvm: Llvm, { name, features }: Processor): MachineOptions {
+function optionsFor(llvm: Llvm, processor: Processor): MachineOptions {
+  const { backEnd, name, features, triple = llvm.takeMessage(llvm.api.LLVMGetDefaultTargetTriple()) } = processor;
   return {
-    backEnd: process.arch === "arm64" ? "AArch64" : "X86",
-    triple: llvm.takeMessage(llvm.api.LLVMGetDefaultTargetTriple()),
+    backEnd,
+    triple,
     cpu: name,
     features: features.join(),
     passes: PASSES,
     // Older versions link ELF with RuntimeDyld, which maps each section wherever there is room.
-    farCode: llvm.major < 19 && process.platform !== "darwin",
+    farCode: llvm.major < 19 && !triple.includes("-apple-"),
   };
 }
 
@@ -51,7 +52,7 @@ const ENTRY = /(?<=^define void @)\w+/m;
 /** All code shares one table of symbols, whichever process compiled it, so a symbol is named for its source. */
 const symbolOf = (source: string): string => `${ENTRY.exec(source)?.[0]}_${digest(source).toString("hex", 0, 16)}`;
 
-/** Compiles a module with one function to an object file, for a CPU of this machine's architecture. */
+/** Compiles a module with one function to an object file, for any CPU. */
 export class CpuCompiler implements Compiler {
   readonly identity: string;
   readonly substitutes: readonly string[] = [];

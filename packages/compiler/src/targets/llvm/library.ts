@@ -111,15 +111,18 @@ function versionOf(library: SharedLibrary): string {
   return parts.join(".");
 }
 
-function* candidates(): Iterable<string> {
-  for (let major = NEWEST; major >= OLDEST; major--) {
-    if (process.platform === "darwin") {
-      for (const prefix of ["/opt/homebrew", "/usr/local"]) yield `${prefix}/opt/llvm@${major}/lib/libLLVM.dylib`;
-    } else {
-      // The library's name changed with 18.
-      yield* major >= 18 ? [`libLLVM.so.${major}.1`] : [`libLLVM-${major}.so.1`, `libLLVM-${major}.so`];
-    }
-  }
+function candidates(): string[] {
+  const majors = Array.from({ length: NEWEST - OLDEST + 1 }, (_, age) => NEWEST - age);
+  // The library's name changed with 18.
+  if (process.platform !== "darwin")
+    return majors.flatMap((major) =>
+      major >= 18 ? [`libLLVM.so.${major}.1`] : [`libLLVM-${major}.so.1`, `libLLVM-${major}.so`],
+    );
+  // Homebrew keeps LLVM off the loader's path. Its plain `llvm` comes last, since it may be too new.
+  const prefixes = [process.env.HOMEBREW_PREFIX, "/opt/homebrew", "/usr/local"].filter(Boolean);
+  return [...majors.map((major) => `llvm@${major}`), "llvm"].flatMap((formula) =>
+    prefixes.map((prefix) => `${prefix}/opt/${formula}/lib/libLLVM.dylib`),
+  );
 }
 
 function isUsable(library: SharedLibrary): boolean {
@@ -142,5 +145,5 @@ export function findLlvm(): Llvm | null {
 /** How to get libLLVM, for messages. */
 export const LLVM_ADVICE =
   `Install libLLVM ${OLDEST} to ${NEWEST} ` +
-  `(${process.platform === "darwin" ? "brew install llvm" : "on Debian or Ubuntu, apt install libllvm19"}), ` +
+  `(${process.platform === "darwin" ? `brew install llvm@${NEWEST}` : "on Debian or Ubuntu, apt install libllvm19"}), ` +
   "or set LANEWISE_LLVM to its path.";
