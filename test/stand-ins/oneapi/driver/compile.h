@@ -3,6 +3,8 @@
 #include <string>
 #include <vector>
 
+#include "execution/compiler-process.h"
+
 namespace standin {
 
 struct CompiledModule {
@@ -10,9 +12,6 @@ struct CompiledModule {
   bool isCooperative;
   std::vector<size_t> workgroupVariableSizes;
 };
-
-// 32 hexadecimal digits.
-std::string hashOf(const std::string &contents);
 
 // Throws a Violation with the build log if the module is invalid.
 CompiledModule compile(const std::string &spirv);

@@ -1,7 +1,7 @@
 #include <cstring>
 
 #include "calls.h"
-#include "fault.h"
+#include "execution/fault.h"
 #include "memory.h"
 #include "queue.h"
 

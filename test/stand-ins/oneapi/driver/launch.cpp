@@ -3,7 +3,8 @@
 #include <deque>
 
 #include "calls.h"
-#include "fault.h"
+#include "execution/fault.h"
+#include "execution/work-items.h"
 #include "kernel.h"
 #include "memory.h"
 #include "poison.h"
@@ -26,13 +27,6 @@ struct Buffer {
                  static_cast<const char *>(address) - region->start, role, index, region->size)};
   }
 };
-
-// Coprime with the count, so that stepping by it visits every group once, out of order.
-uint64_t scramblingStep(uint64_t groupCount) {
-  uint64_t step = groupCount * 5 / 8 + 1;
-  while (std::gcd(step, groupCount) != 1) step++;
-  return step;
-}
 
 struct Launch {
   const Module *module;

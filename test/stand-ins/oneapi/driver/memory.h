@@ -1,7 +1,7 @@
 #pragma once
 #include "device.h"
+#include "execution/region.h"
 #include "object.h"
-#include "region.h"
 
 namespace standin {
 

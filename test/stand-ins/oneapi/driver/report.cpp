@@ -35,6 +35,8 @@ ze_result_t runCall(const char *name, const std::function<void()> &body) {
     body();
   } catch (const Refusal &refusal) {
     result = refusal.result;
+  } catch (const std::bad_alloc &) {
+    result = ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY;
   } catch (const Violation &violation) {
     report(name, violation.message);
     result = violation.result;

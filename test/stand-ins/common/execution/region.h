@@ -19,6 +19,7 @@ class Region {
   void poisonAll();
   // The first byte of the margins that has changed, or null.
   const char *damagedMargin() const;
+  void mendMargins() const;
 
  private:
   char *pages;

@@ -4,9 +4,9 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <new>
 
 #include "poison.h"
-#include "report.h"
 
 namespace standin {
 namespace {
@@ -17,7 +17,7 @@ size_t roundUp(size_t value, size_t multiple) { return (value + multiple - 1) / 
 
 char *map(void *address, size_t bytes, int protection, int flags, int file = -1) {
   void *memory = mmap(address, bytes, protection, flags | MAP_NORESERVE | (address ? MAP_FIXED : 0), file, 0);
-  if (memory == MAP_FAILED) throw Refusal{ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY};
+  if (memory == MAP_FAILED) throw std::bad_alloc();
   return static_cast<char *>(memory);
 }
 
@@ -37,7 +37,7 @@ char *reserve(size_t bytes, size_t alignment) {
 int poisonFile() {
   static int file = [] {
     int file = memfd_create("poison", MFD_CLOEXEC);
-    if (file < 0 || ftruncate(file, POISON_FILE_BYTES)) throw Refusal{ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY};
+    if (file < 0 || ftruncate(file, POISON_FILE_BYTES)) throw std::bad_alloc();
     char *contents = map(nullptr, POISON_FILE_BYTES, PROT_WRITE, MAP_SHARED, file);
     poison(contents, POISON_FILE_BYTES);
     munmap(contents, POISON_FILE_BYTES);
@@ -82,6 +82,14 @@ void Region::poisonAll() {
 const char *Region::damagedMargin() const {
   const char *before = firstChange(pages, start);
   return before ? before : firstChange(start + size, pages + pageBytes);
+}
+
+void Region::mendMargins() const {
+  auto mend = [](char *from, char *to) {
+    for (; from < to; from++) *from = POISON >> uintptr_t(from) % sizeof POISON * 8;
+  };
+  mend(pages, start);
+  mend(start + size, pages + pageBytes);
 }
 
 }  // namespace standin
