@@ -2,9 +2,11 @@
 import { fileURLToPath } from "node:url";
 import { DeviceError } from "@lanewise/core";
 import { buildOneMkl } from "@lanewise/oneapi";
-import { program } from "commander";
+import { InvalidArgumentError, program } from "commander";
 import { diagnose, formatDiagnosis } from "./doctor.ts";
 import { type PrecompileOptions, precompile } from "./precompile.ts";
+import { CHILD_COMMAND, serve } from "./selftest/child.ts";
+import { type SelftestOptions, selftest } from "./selftest/selftest.ts";
 
 /** Shows a fault of the setup as a message, without a stack. */
 function reportingFaults(work: () => void): void {
@@ -14,6 +16,12 @@ function reportingFaults(work: () => void): void {
     if (!(error instanceof DeviceError)) throw error;
     program.error(error.message);
   }
+}
+
+function seconds(text: string): number {
+  const value = Number(text);
+  if (value > 0 && value <= 86_400) return value;
+  throw new InvalidArgumentError("Give a number of seconds, up to a day.");
 }
 
 program.name("lanewise").description("Array programming on GPUs and SIMD CPUs");
@@ -27,6 +35,18 @@ program
     console.log(json ? JSON.stringify(diagnosis, null, 2) : formatDiagnosis(diagnosis));
     if (diagnosis.problems.length > 0) process.exitCode = 1;
   });
+
+program
+  .command("selftest")
+  .description("check that this machine's devices give right answers, and write a report")
+  .option("--device <name>", "check only this one, such as metal or cuda:1")
+  .option("--report <file>", "where to write the report", "lanewise-selftest.json")
+  .option("--timeout <seconds>", "when to give up", seconds, 55)
+  .action(async (options: SelftestOptions) => {
+    process.exitCode = (await selftest(fileURLToPath(import.meta.url), options)) ? 0 : 1;
+  });
+
+program.command(CHILD_COMMAND, { hidden: true }).argument("<task>").action(serve);
 
 program
   .command("precompile")
@@ -57,4 +77,4 @@ program
     });
   });
 
-program.parse();
+await program.parseAsync();
