@@ -5,7 +5,10 @@ import { verify } from "../src/ir/verify.ts";
 import * as math from "../src/math/index.ts";
 import { compileJs } from "../src/targets/js/emit.ts";
 
-export type Name = keyof typeof math;
+// These take or give pairs of words.
+const { addWords, multiplyWords, wordsOfInteger, ...elementary } = math;
+
+export type Name = keyof typeof elementary;
 export type FloatType = "float32" | "float64";
 export type Operands = readonly number[];
 
@@ -17,7 +20,7 @@ export interface Variant {
 
 export const FLOAT_TYPES: readonly FloatType[] = ["float32", "float64"];
 
-export const FUNCTIONS: Record<Name, (...operands: Term[]) => Term> = { ...math };
+export const FUNCTIONS: Record<Name, (...operands: Term[]) => Term> = elementary;
 
 export function buildKernel(name: Name, type: FloatType) {
   const lower = FUNCTIONS[name];

@@ -130,6 +130,16 @@ export function logAddExp(x: Term, y: Term): Term {
   const isOrdered = x.lt(y);
   const [lesser, greater] = [isOrdered.select(x, y), isOrdered.select(y, x)];
   // exp would magnify the rounding of the difference. Equal infinities have no difference at all.
-  const ratio = x.eq(y).select(1, preciseExp(exactSum(lesser, greater.neg())));
-  return greater.add(shiftedLog1p(ratio));
+  const [gap, gapLow] = exactSum(lesser, greater.neg());
+  const ratio = x.eq(y).select(1, preciseExp([gap, gapLow]));
+  const sum = greater.add(shiftedLog1p(ratio));
+  const { type, leastNormal, epsilon } = formatOf(x);
+  if (type === "float64") return sum;
+  // Beside a tiny operand, a subnormal ratio counts. A GPU may flush that, but not its square root.
+  const isTiny = greater.ne(0).and(greater.abs().lt(leastNormal / epsilon));
+  const fromRoot = (): Term => {
+    const root = preciseExp([gap.mul(0.5), gapLow.mul(0.5)]);
+    return root.fma(root, greater);
+  };
+  return rarely(isTiny.and(ratio.lt(leastNormal)), fromRoot, sum);
 }
