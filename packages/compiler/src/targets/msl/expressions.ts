@@ -73,6 +73,11 @@ export function expression(instruction: Instruction, operands: readonly Scalar[]
   if (type === "bool" || isFloat(type) || ["eq", "ne", "lt", "le"].includes(instruction)) return texts.join(operator);
   // Only unsigned arithmetic wraps, and a narrow type would be promoted to a signed one.
   const unsigned = bitsOf(type) > 32 ? "ulong" : "uint";
+  if (instruction === "rem" && isSigned(type)) {
+    // Unlike C++, Metal leaves % undefined for a negative operand.
+    const [a, b] = texts;
+    return `${nameOf(type)}(${unsigned}(${a}) - ${unsigned}(${a} / ${b}) * ${unsigned}(${b}))`;
+  }
   const sides = MAY_OVERFLOW.includes(instruction) ? texts.map((text) => `${unsigned}(${text})`) : texts;
   return `${nameOf(type)}(${sides.join(operator)})`;
 }

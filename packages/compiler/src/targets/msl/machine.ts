@@ -12,6 +12,9 @@ export const SIMD_WIDTH = 32;
 /** The name of each module's kernel. The IR's names might be those of Metal's own functions. */
 export const MSL_ENTRY = "lanewise";
 
+/** Metal's compiler refuses brackets that are more than 256 deep. */
+const DEEPEST_BLOCK = 250;
+
 const RELAXED = "memory_order_relaxed";
 
 const memoryName = ({ id }: Memory): string => `m${id}`;
@@ -150,6 +153,8 @@ export class MslMachine implements ScalarMachine {
     return [
       `// ${kernel.name}`,
       "#include <metal_stdlib>",
+      // Safe math still fuses products with sums. The second line is for compilers too old to know the first.
+      "#pragma METAL fp contract(off)",
       "#pragma clang fp contract(off)",
       "using namespace metal;",
       ...this.tables,
@@ -164,6 +169,12 @@ export class MslMachine implements ScalarMachine {
 
   private block(head: string, write: () => void): void {
     const { indent } = this;
+    if (indent.length > 2 * DEEPEST_BLOCK) {
+      throw new Error(
+        `Metal allows ${DEEPEST_BLOCK} levels of nesting, and each "else if" or early return adds one. ` +
+          "Use a loop, or look the cases up in an array.",
+      );
+    }
     this.line(head);
     this.indent += "  ";
     write();

@@ -88,8 +88,10 @@ export function atomicInHalves(
 ): void {
   const upper = machine.apply("shr", [value, number(machine, value.type, 32)]);
   const [low, high] = [value, upper].map((half) => convert(machine, half, "uint32"));
-  const first = machine.apply("add", [index, index]);
-  const second = machine.apply("add", [first, number(machine, index.type, 1)]);
+  // Twice an index may not fit its own type.
+  const place = convert(machine, index, "int64");
+  const first = machine.apply("add", [place, place]);
+  const second = machine.apply("add", [first, number(machine, "int64", 1)]);
   const old = machine.atomic(operation, memory, first, [low]);
   if (operation !== "add") {
     machine.atomic(operation, memory, second, [high]);
