@@ -1,3 +1,4 @@
+import { release, type } from "node:os";
 import { mslCompiler, SIMD_WIDTH } from "@lanewise/compiler";
 import { type Backend, DeviceError, type DeviceOffer, gpuSchedules, type Schedules } from "@lanewise/core";
 import { MetalDriver } from "./metal-driver.ts";
@@ -6,6 +7,9 @@ import { MTL } from "./selectors.ts";
 
 /** Metal does not tell how many cores a GPU has. This is two rounds for one with forty. */
 const BUSY_GROUPS = 960;
+
+/** The kernel of macOS 13, the first to have version 3.0 of the language. */
+const OLDEST_DARWIN = 22;
 
 const schedulesFor = (sharedBytes: number): Schedules =>
   gpuSchedules({ subgroupSize: SIMD_WIDTH, maxGroupSize: 1024, sharedBytes, busyGroups: BUSY_GROUPS });
@@ -29,6 +33,7 @@ function withDevice<Result>(objc: ObjectiveC, use: (device: Id) => Result): Resu
 function offerOf(objc: ObjectiveC, found: Id): DeviceOffer {
   const { send } = objc;
   const name = objc.textOf(send.name(found));
+  // A virtual machine's GPU runs Metal 3, but denies that family and the later ones of Apple's.
   if (!send.hasUnifiedMemory(found) || !send["supportsFamily:"](found, MTL.MTLGPUFamilyApple1))
     throw new DeviceError(`Lanewise needs a Mac with Apple silicon, and this one's GPU is ${name}.`);
   const open: DeviceOffer["open"] = () =>
@@ -49,6 +54,8 @@ export const metalBackend: Backend = {
     return { compiler: mslCompiler, schedules: [schedulesFor(32 * 1024)], needsDevice: true };
   },
   discover() {
+    if (type() === "Darwin" && Number.parseInt(release(), 10) < OLDEST_DARWIN)
+      throw new DeviceError("Lanewise needs Metal 3, which came with macOS 13. Update macOS.");
     const objc = new ObjectiveC();
     return [withDevice(objc, (device) => offerOf(objc, device))];
   },

@@ -1,3 +1,4 @@
+import { totalmem } from "node:os";
 import { isMemory, type Kernel, type Literal, writtenParameters } from "@lanewise/compiler";
 import {
   ArgumentSlots,
@@ -45,7 +46,8 @@ export class MetalDriver implements Driver<MetalBuffer, Code> {
 
   /** It needs a pool, and retains the device. */
   constructor(objc: ObjectiveC, device: Id) {
-    const memoryBytes = objc.send.recommendedMaxWorkingSetSize(device);
+    // A virtual machine's GPU may answer 0.
+    const memoryBytes = objc.send.recommendedMaxWorkingSetSize(device) || Math.floor(totalmem() / 2);
     this.capabilities = {
       float64: false,
       memoryBytes,

@@ -5,14 +5,25 @@ import type { Queue } from "./queue.ts";
 import { MTL } from "./selectors.ts";
 
 const ELEMENT_BYTES = 4;
+/**
+ * From 32,767 on, the products of MPSGraph read past their operands on M1 and M2, and before macOS 14.4 they go wrong for
+ * longer sides and strides of any kind. These may share their kernels.
+ */
 const LONGEST_SIDE = 32_766;
-const MOST_ELEMENTS = 2 ** 24;
+/**
+ * Where (m + 2k) n elements take 2^31 bytes, an offset overflows and rows of NaN come out on M1 and M2. That bound is a
+ * fit to observations, so we keep to an eighth of it.
+ */
+const MOST_REACH = 2 ** 28;
+/** The same overflow must not meet a matrix that lies far into its buffer. */
+const FURTHEST_BYTE = 2 ** 31 - MOST_REACH;
 /** Each matrix of a stack is a call of its own. */
 const MOST_BATCHES = 8;
 
-/** Whether MPS is known to be right at a size. */
+/** Whether a size is clear of those at which MPS is known to fail. */
 export function suitsMps({ m, n, k, batches }: ProductSize): boolean {
-  return Math.max(m, n, k) <= LONGEST_SIDE && Math.max(m * n, m * k, k * n) <= MOST_ELEMENTS && batches <= MOST_BATCHES;
+  const reach = (m + 2 * k) * n * ELEMENT_BYTES;
+  return Math.max(m, n, k) <= LONGEST_SIDE && reach <= MOST_REACH && batches <= MOST_BATCHES;
 }
 
 /** A matrix as it lies in memory. */
@@ -45,11 +56,11 @@ export class Mps implements Blas<MetalBuffer> {
     this.queue = queue;
   }
 
-  /** MPS asserts that a buffer has room for whole rows, which the last rows of a sub-matrix may lack. */
+  /** MPS defines a matrix as whole rows, for which the end of a sub-matrix may lack room, and it aborts on bad sizes. */
   accepts(call: Gemm<MetalBuffer>): boolean {
     return matricesOf(call).every(({ memory, offset, batchStride, rows, leading }) => {
       const end = offset + (call.batches - 1) * batchStride + rows * leading;
-      return end * ELEMENT_BYTES <= memory.length;
+      return leading <= LONGEST_SIDE && end * ELEMENT_BYTES <= Math.min(memory.length, FURTHEST_BYTE);
     });
   }
 
