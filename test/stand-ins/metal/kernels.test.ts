@@ -36,6 +36,12 @@ test("vectors are loaded and stored whole", async () => {
   expect(await clean((s) => s.run(body, [1, 2, 3, 4], 4))).toEqual([4, 3, 2, 1]);
 });
 
+test("a float written as bits keeps them all", async () => {
+  const bits = [0, 1, 0x7fffff, 0x3eaaaaab, 0x7f7fffff, 0x7f800000, 0x7fc00001, 0x80000000, 0xbf800001];
+  const body = bits.map((each, at) => `out[${at}] = as_type<uint>(as_type<float>(0x${each.toString(16)}u));`);
+  expect(await clean((s) => s.run(body.join("\n"), [0], bits.length))).toEqual(bits);
+});
+
 test("a kernel gives the same answers before and after it is optimised", async () => {
   const body = `threadgroup uint step[1];\n step[0] = in[0]; uint sum = 0u;
     for (uint round = 0u; round < 1000000u; round++) sum += step[0];

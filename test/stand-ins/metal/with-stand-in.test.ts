@@ -4,7 +4,13 @@ import { launcherFor, prepareStandIn } from "../common/harness.ts";
 
 const folder = prepareStandIn("metal");
 const launch = launcherFor("metal");
-const program = (scenario: string) => [process.execPath, "test/stand-ins/metal/harness/program.ts", scenario];
+const program = (scenario: string) => [
+  process.execPath,
+  "--import",
+  "tsx",
+  "test/stand-ins/metal/harness/program.ts",
+  scenario,
+];
 
 test.for<[string, Record<string, string>, unknown]>([
   ["add", {}, [42]],

@@ -2,6 +2,9 @@
 #include <llvm/ADT/StringRef.h>
 #include <llvm/Support/Regex.h>
 
+#include <array>
+#include <bit>
+#include <cmath>
 #include <map>
 
 #include "stages.h"
@@ -45,6 +48,33 @@ void makeGroupVariablesStatic(std::string &source) {
     source.insert(at, "static ");
     at += sizeof "static";
   }
+}
+
+// A literal costs clang far less than a call to a template, and math functions are full of these.
+std::string withFloatLiterals(const std::string &source, size_t from) {
+  constexpr std::string_view CALL = "as_type<float>(0x";
+  std::string result;
+  size_t copied = 0;
+  for (size_t at = from; (at = source.find(CALL, at)) != std::string::npos; at += CALL.size()) {
+    char *end;
+    uint64_t bits = std::strtoul(&source[at + CALL.size()], &end, 16);
+    float value = std::bit_cast<float>(uint32_t(bits));
+    if (bits > UINT32_MAX || std::strncmp(end, "u)", 2) != 0 || !std::isfinite(value)) continue;
+    result.append(source, copied, at - copied).append(text("(%.8ef)", value));
+    copied = end + 2 - source.data();
+  }
+  return result.append(source, copied);
+}
+
+// Most kernels need few parts of metal_stdlib, and parsing the rest would be a third of the work.
+std::string partsToInclude(const std::string &source) {
+  std::string definitions;
+  auto has = [&](const char *word) { return source.find(word) != std::string::npos; };
+  if (has("atomic")) definitions += "#define __WITH_ATOMICS\n";
+  if (has("simd_") || has("_barrier")) definitions += "#define __WITH_GROUPS\n";
+  if (std::ranges::any_of(std::array{"atomic", "min", "max(", "abs", "mulhi", "popcount", "clz", "ctz"}, has))
+    definitions += "#define __WITH_INTEGERS\n";
+  return definitions + "#line 1\n";
 }
 
 struct Signature {
@@ -103,7 +133,7 @@ std::string toCpp(std::string source) {
     source.replace(at, length, length, ' ');
   }
 
-  return source +
+  return partsToInclude(source) + withFloatLiterals(source, body) +
          text(
              "\nextern \"C\" const struct { uint numbers[3]; char name[%zu]; } stand_in_interface = "
              "{{%uu, %uu, %uu}, \"%s\"};\n",

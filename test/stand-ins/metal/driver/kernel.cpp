@@ -34,7 +34,9 @@ Region &groupVariable(const std::string &symbol) {
 }  // namespace
 
 Kernel::Kernel(std::string text) : source(std::move(text)) {
-  path = COMPILER_FOLDER "/kernels/" + hashOf(source) + (settings().flushesSubnormals ? FLUSHING_SUFFIX : "");
+  hash = hashOf(source);
+  if (!settings().modulesFolder.empty()) std::ofstream(settings().modulesFolder + "/" + hash + ".metal") << source;
+  path = COMPILER_FOLDER "/kernels/" + hash + (settings().flushesSubnormals ? FLUSHING_SUFFIX : "");
   load(path);
   auto *described = static_cast<const KernelInterface *>(image->symbol("stand_in_interface"));
   interface = *described;

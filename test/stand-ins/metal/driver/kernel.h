@@ -15,9 +15,7 @@ class Kernel {
   // Throws a Violation with the build log if the source is invalid.
   explicit Kernel(std::string source);
 
-  // The file that is compiled from the source, and named by its hash.
-  std::string path;
-  std::string name;
+  std::string name, hash;
   KernelInterface interface;
   Entry entry;
   // Whether it has barriers or shuffles.
@@ -32,7 +30,7 @@ class Kernel {
   std::string saveSource() const;
 
  private:
-  std::string source;
+  std::string source, path;
   std::unique_ptr<Image> image;
   std::chrono::nanoseconds runningTime{};
   bool isOptimised = false;

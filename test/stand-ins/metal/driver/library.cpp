@@ -56,7 +56,7 @@ id Device::newLibrary(id source, id optionsObject, id *error) try {
   if (!settings().buildError.empty()) return failWith(error, settings().buildError);
   auto library = makeFrom<Library>(*this);
   library->kernel = std::make_shared<Kernel>(as<String>(source)->contents);
-  traceValue("hash", library->kernel->path.substr(library->kernel->path.rfind('/') + 1, 32));
+  traceValue("hash", library->kernel->hash);
   return own(library);
 } catch (const Violation &violation) {
   failWith(error, violation.message);

@@ -17,6 +17,7 @@ struct Settings {
   size_t maxBufferBytes = numberSetting("STAND_IN_MAX_BUFFER_BYTES", size_t(8) << 30);
   std::string buildError = textSetting("STAND_IN_BUILD_ERROR");
   std::string commandError = textSetting("STAND_IN_COMMAND_ERROR");
+  std::string modulesFolder = textSetting("STAND_IN_MODULES");
   std::string traceFile = textSetting("STAND_IN_TRACE");
   std::string violationsFile = standin::violationsFile();
 };

@@ -4,6 +4,8 @@ import { isMainThread, Worker } from "node:worker_threads";
 import { bindRuntime, kernel, Session } from "./session.ts";
 
 const objc = bindRuntime();
+// A worker does not inherit the loader for TypeScript.
+const WORKER = `require("tsx/cjs/api").register(); require(${JSON.stringify(process.argv[1])})`;
 
 function inSession(scenario: (session: Session) => unknown): unknown {
   const session = new Session(objc);
@@ -32,8 +34,8 @@ const scenarios: Record<string, () => unknown> = {
       session.finish(commands);
       return [objc.number(commands, "status"), session.describe(objc.send(commands, "error"))];
     }),
-  workers: () => Promise.all([1, 2, 3].map(() => once(new Worker(new URL(import.meta.url)), "exit"))),
+  workers: () => Promise.all([1, 2, 3].map(() => once(new Worker(WORKER, { eval: true }), "exit"))),
 };
 
-if (isMainThread) console.log(JSON.stringify(await scenarios[process.argv[2]]()));
+if (isMainThread) Promise.resolve(scenarios[process.argv[2]]()).then((result) => console.log(JSON.stringify(result)));
 else for (let round = 0; round < 20; round++) if (String(scenarios.add()) !== "42") process.exit(1);
