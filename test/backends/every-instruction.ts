@@ -4,7 +4,7 @@ import { PRIMITIVES } from "../../packages/compiler/src/ir/primitives.ts";
 export const ELEMENT_TYPES = Object.keys(TYPED_ARRAYS);
 
 /** A lowered kernel that does with one type all that the IR allows, whether or not any operation asks for it. */
-export function everyInstruction(type, types = ELEMENT_TYPES) {
+export function everyInstruction(type, types = ELEMENT_TYPES, { hasWideAtomics = true } = {}) {
   const builder = new Builder();
   const buffer = builder.bufferParameter(type);
   const given = builder.scalarParameter(type);
@@ -32,6 +32,10 @@ export function everyInstruction(type, types = ELEMENT_TYPES) {
   keep(builder.load(own, thread.rem(2)));
 
   for (const memory of TYPES[type].bytes >= 4 ? [buffer, shared] : []) {
+    if (TYPES[type].bytes === 8 && !hasWideAtomics) {
+      for (const operation of ["add", "and", "or", "xor"]) builder.atomic(operation, memory, thread, x);
+      continue;
+    }
     for (const operation of ["add", "min", "max", "exchange", ...(isInteger(type) ? ["and", "or", "xor"] : [])])
       keep(builder.atomic(operation, memory, thread, x));
     if (isInteger(type)) keep(builder.atomic("compareExchange", memory, thread, x, given));

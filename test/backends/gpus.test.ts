@@ -8,14 +8,16 @@ const QUEUED = `const ones = lw.ones([200, 200], { dtype: "float32" });
 const inWorker = (script) => `const { Worker } = await import("node:worker_threads");
   const worker = new Worker(new URL("data:text/javascript," + encodeURIComponent(${JSON.stringify(`${PREAMBLE}\n${script}`)})));`;
 
-describe.each(["cuda", "oneapi"])("%s", (kind) => {
+describe.each(["cuda", "metal", "oneapi"])("%s", (kind) => {
   const { test, onStandIn, ending } = standIn(kind);
 
-  test("two GPUs keep their own contexts, and mixing them names to()", async () => {
-    const script = `const [a, b] = ["${kind}:0", "${kind}:1"].map((device) => lw.array([1, 2], { device }));
+  // A Mac has one.
+  if (kind !== "metal")
+    test("two GPUs keep their own contexts, and mixing them names to()", async () => {
+      const script = `const [a, b] = ["${kind}:0", "${kind}:1"].map((device) => lw.array([1, 2], { device }));
       print([a.add(1).sum().item(), b.add(2).sum().item(), a.add(b.to("${kind}")).toArray(), failure(() => a.add(b))])`;
-    expect(await onStandIn(script)).toEqual([5, 7, [2, 4], expect.stringMatching(/^DeviceError: .*\.to\(/)]);
-  });
+      expect(await onStandIn(script)).toEqual([5, 7, [2, 4], expect.stringMatching(/^DeviceError: .*\.to\(/)]);
+    });
 
   test("copies longer than the staging buffers arrive whole, blocking or awaited together", async () => {
     const script = `const data = Int32Array.from({ length: 3_300_001 }, (_, at) => at);

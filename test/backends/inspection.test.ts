@@ -38,6 +38,16 @@ describe.each(devices)("explain, on %s", (device) => {
     expect(output.toArray()).toEqual([1, 2, 3, 4]);
   });
 
+  test("gives msl for each kind of work, and runs nothing", () => {
+    const x = lw.array([1, 2, 3, 4], { dtype: "float32", device });
+    const square = lw.ones([40, 40], { dtype: "int32", device }).eval();
+    const arrays = [x.add(1).sqrt(), x.sum(), x.get(lw.array([3, 0], { dtype: "int32", device })), square.mul(square)];
+    const { launches, kernelsCompiled } = lw.stats();
+    for (const array of arrays) expect(lw.explain(array, { target: "msl" })).toMatch(/\]\] kernel void /);
+    expect(vadd.explain({ target: "msl" }, x, x, x)).toMatch(/\]\] kernel void /);
+    expect(lw.stats()).toMatchObject({ launches, kernelsCompiled });
+  });
+
   test("an expression still fuses afterwards, and its disposed operands live on", () => {
     const x = numbers();
     const squares = x.square();
@@ -68,6 +78,10 @@ describe.each(devices)("explain, on %s", (device) => {
 describe("explain", () => {
   const x = () => lw.array(new Float32Array(1000), { device: "cpu" }).add(1);
 
+  test("has no msl for float64", () => {
+    expect(() => lw.explain(x().astype("float64"), { target: "msl" })).toThrow(/float64/);
+  });
+
   test("writes for the processor that is named", () => {
     expect(lw.explain(x(), { target: "ptx", processor: "cuda:sm_75" })).toContain(".target sm_75");
     expect(lw.explain(x(), { target: "llvm", processor: "cuda" })).toContain("ptx_kernel");
@@ -82,7 +96,7 @@ describe("explain", () => {
 
   test.each([
     [{ target: "spirv", processor: "oneapi:simd7" }, /subgroup size of 8, 16 or 32/],
-    [{ target: "msl" }, /no "msl" target yet/],
+    [{ target: "msl", processor: "metal:m1" }, /one target for all Apple GPUs/],
     [{ target: "toString" }, /target must be one of "ir"/],
     [{ target: "ptx", processor: "cpu" }, /"ptx" is for a "cuda" processor/],
     [{ processor: "abacus" }, /cannot compile for "abacus"/],

@@ -2,7 +2,7 @@ import * as lw from "lanewise";
 import { describe, expect, test } from "vitest";
 import { floatOf, onEachDevice } from "./harness/devices.ts";
 import { expectArray, expectError, expectModel, valuesOf } from "./harness/expectations.ts";
-import { combinations, specialValues } from "./harness/inputs.ts";
+import { combinations } from "./harness/inputs.ts";
 import { Model } from "./model/array.ts";
 import { type DType, INTEGERS, isFloat, promote, rangeOf, type Value } from "./model/dtypes.ts";
 import { applyIn } from "./model/elementwise.ts";
@@ -14,12 +14,12 @@ function isConvertible(value: Value, dtype: DType): boolean {
   return Math.trunc(value) >= least && Math.trunc(value) <= greatest;
 }
 
-onEachDevice(({ device, upload, pairs, sample, float, dtypes, hasFloat64, narrow }) => {
+onEachDevice(({ device, upload, pairs, sample, float, dtypes, hasFloat64, narrow, operandsOf }) => {
   const one = (dtype: DType) => upload(Model.of(dtype, [1]));
 
   describe("astype", () => {
     test.each(pairs(dtypes, dtypes.toReversed(), 2))("converts %s to %s", (from, to) => {
-      const values = [...specialValues(from).values, ...(isFloat(from) ? [127.9, 2 ** 31, 2 ** 63] : [])];
+      const values = [...operandsOf(from).values, ...(isFloat(from) ? [127.9, 2 ** 31, 2 ** 63] : [])];
       const model = Model.of(
         from,
         values.filter((value) => isConvertible(value, to)),
@@ -47,7 +47,7 @@ onEachDevice(({ device, upload, pairs, sample, float, dtypes, hasFloat64, narrow
     });
 
     test.each(pairs(dtypes, dtypes.toReversed()))("of %s and %s are converted before they are added", (left, right) => {
-      const [a, b] = combinations(specialValues(left), specialValues(right));
+      const [a, b] = combinations(operandsOf(left), operandsOf(right));
       expectModel(upload(a).add(upload(b)), applyIn(float, "add", a, b));
     });
 

@@ -2,8 +2,8 @@ import * as lw from "lanewise";
 import { describe, expect, test } from "vitest";
 import { callFunction, callMethod } from "./harness/calls.ts";
 import { onEachDevice } from "./harness/devices.ts";
-import { expectArray, expectError, expectModel, upToSignOfZero } from "./harness/expectations.ts";
-import { combinations, noise, specialValues } from "./harness/inputs.ts";
+import { type Agreement, expectArray, expectError, expectModel, upToSignOfZero } from "./harness/expectations.ts";
+import { combinations, noise, randomSource, specialValues } from "./harness/inputs.ts";
 import { Model } from "./model/array.ts";
 import { type DType, isFloat, NON_FLOATS, rangeOf, SIGNED } from "./model/dtypes.ts";
 import {
@@ -19,8 +19,9 @@ import {
 const LEAVE_SIGN_OF_ZERO_OPEN: ExactFunction[] = ["maximum", "minimum", "sign"];
 
 /** Every combination of special values, and then ordinary ones. */
-function operandsFor(name: ExactFunction, dtype: DType): Model[] {
-  const specials = combinations(...Array.from({ length: arityOf(name) }, () => specialValues(dtype)));
+function operandsFor(name: ExactFunction, special: Model): Model[] {
+  const { dtype } = special;
+  const specials = combinations(...Array.from({ length: arityOf(name) }, () => special));
   return specials.map(({ values }, position) => {
     const all = [...values, ...noise(dtype, [100], position).values];
     const isExponent = name === "pow" && position === 1;
@@ -28,16 +29,16 @@ function operandsFor(name: ExactFunction, dtype: DType): Model[] {
   });
 }
 
-onEachDevice(({ device, upload, pairs, sample, float, floats, dtypes }) => {
+onEachDevice(({ device, upload, pairs, sample, float, floats, dtypes, operandsOf, isFlushed, upToFlushing }) => {
   const defined = [floats, NON_FLOATS].flatMap((group) =>
     pairs<ExactFunction, DType>(EXACT_FUNCTIONS, group).filter(([name, dtype]) => isDefinedFor(name, dtype)),
   );
 
   test.each(defined)("%s of %s is exact, as a function and as a method", (name, dtype) => {
-    const models = operandsFor(name, dtype);
+    const models = operandsFor(name, operandsOf(dtype));
     const [first, ...others] = models.map(upload);
     const expected = applyIn(float, name, ...models);
-    const agree = LEAVE_SIGN_OF_ZERO_OPEN.includes(name) ? upToSignOfZero : Object.is;
+    const agree = upToFlushing(LEAVE_SIGN_OF_ZERO_OPEN.includes(name) ? upToSignOfZero : Object.is);
     expectModel(callFunction(name, first, ...others), expected, "function", agree);
     expectModel(callMethod(first, name, ...others), expected, "method", agree);
   });
@@ -48,7 +49,12 @@ onEachDevice(({ device, upload, pairs, sample, float, floats, dtypes }) => {
   );
 
   test.each(undefinedPairs)("%s of %s is a DTypeError", (name, dtype) => {
-    expectError(() => callFunction(name, ...operandsFor(name, dtype).map(upload)), lw.DTypeError, name, dtype);
+    expectError(
+      () => callFunction(name, ...operandsFor(name, operandsOf(dtype)).map(upload)),
+      lw.DTypeError,
+      name,
+      dtype,
+    );
   });
 
   describe("integers", () => {
@@ -90,18 +96,36 @@ onEachDevice(({ device, upload, pairs, sample, float, floats, dtypes }) => {
     });
   });
 
+  test.each(["remainder", "floorDivide"] as const)("%s is exact just above the subnormals", (name) => {
+    const { unit, integer } = randomSource(1);
+    const tiny = (octaves: number) =>
+      Model.from("float32", [4000], () => (integer(0, 1) ? 1 : -1) * (1 + unit()) * 2 ** integer(-126, octaves - 126));
+    for (const [x, y] of [
+      [tiny(8), tiny(4)],
+      [tiny(30), tiny(30)],
+      [tiny(250), tiny(30)],
+    ])
+      expectModel(upload(x)[name](upload(y)), apply(name, x, y), name, upToFlushing());
+  });
+
+  test("a subnormal divisor gives its own remainder or that of zero", () => {
+    const [x, y] = combinations(Model.of("float32", [3e38, 1, 2e-38]), Model.of("float32", [1e-45, -1e-40]));
+    const agree: Agreement = (found, exact, at) => Object.is(found, exact) || (isFlushed(y.values[at]) && !found);
+    expectModel(upload(x).remainder(upload(y)), apply("remainder", x, y), "remainder", agree);
+  });
+
   test("round takes halves to even", () => {
     const x = lw.array([0.5, 1.5, 2.5, -0.5], { dtype: "float32", device });
     expectArray(x.round(), "float32", [0, 2, 2, -0]);
   });
 
   describe.each(floats)("plain operands keep every bit in %s", (dtype) => {
-    const model = specialValues(dtype);
+    const model = operandsOf(dtype);
 
     test.each(["multiply", "add", "divide"] as const)("through %s", (name) => {
-      for (const constant of [1 / 3, 3, 1, 0, -0, 1e-40, 1e300, NaN, -Infinity]) {
+      for (const constant of [1 / 3, 3, 1, 0, -0, 1e-40, 1e300, NaN, -Infinity].filter((each) => !isFlushed(each))) {
         const expected = apply(name, model, Model.of(dtype, [constant], []));
-        expectModel(upload(model)[name](constant), expected, `with ${constant}`);
+        expectModel(upload(model)[name](constant), expected, `with ${constant}`, upToFlushing());
       }
     });
   });
@@ -135,7 +159,7 @@ onEachDevice(({ device, upload, pairs, sample, float, floats, dtypes }) => {
 
   describe("clip", () => {
     test.each(sample(dtypes, 4))("holds %s between array bounds", (dtype) => {
-      const [x, a, b] = combinations(specialValues(dtype), specialValues(dtype), specialValues(dtype));
+      const [x, a, b] = combinations(operandsOf(dtype), operandsOf(dtype), operandsOf(dtype));
       const [least, greatest] = [apply("minimum", a, b), apply("maximum", a, b)];
       const expected = apply("minimum", apply("maximum", x, least), greatest);
       const agree = isFloat(dtype) ? upToSignOfZero : Object.is;

@@ -2,7 +2,7 @@ import * as lw from "lanewise";
 import { describe, expect, test } from "vitest";
 import { onEachDevice } from "./harness/devices.ts";
 import { type Agreement, costOf, expectArray, expectError, expectModel } from "./harness/expectations.ts";
-import { combinations, noise, specialValues } from "./harness/inputs.ts";
+import { combinations, noise } from "./harness/inputs.ts";
 import { ROUNDED_MATH, upToRounding } from "./harness/random-functions.ts";
 import { Model } from "./model/array.ts";
 import { type DType, isFloat } from "./model/dtypes.ts";
@@ -11,7 +11,7 @@ import { range } from "./model/shapes.ts";
 /** From text, for code that TypeScript or the linter would not let through. */
 const written = (text: string): ((...args: unknown[]) => number) => new Function(`return ${text}`)();
 
-onEachDevice(({ device, upload, sample, float, hasFloat64 }) => {
+onEachDevice(({ device, upload, sample, float, hasFloat64, operandsOf, upToFlushing }) => {
   const vector = (values: number[], dtype: DType = float) => lw.array(values, { dtype, device });
 
   describe("the result's dtype is the returned value's", () => {
@@ -92,13 +92,13 @@ onEachDevice(({ device, upload, sample, float, hasFloat64 }) => {
 
   describe("Math is JavaScript's", () => {
     const awkward = [0.49999999999999994, 2 ** 23 + 1, -0.5, 0.5, 2 ** 52 + 1, 2 ** 31, 2 ** 32 + 5, -27, 1000];
-    const operands = Model.of(float, [...specialValues(float).values, ...awkward, ...noise(float, [20]).values]);
+    const operands = Model.of(float, [...operandsOf(float).values, ...awkward, ...noise(float, [20]).values]);
     const check = (text: string, inputs: Model[], agreement?: Agreement) => {
       const code = written(text);
       const expected = inputs[0].values.map((_, i) => code(...inputs.map(({ values }) => values[i])));
       const found = lw.broadcast(code, ...inputs.map(upload));
       const dtype = isFloat(found.dtype) ? float : "int64";
-      expectModel(found.astype(dtype), Model.of(dtype, expected), text, agreement);
+      expectModel(found.astype(dtype), Model.of(dtype, expected), text, upToFlushing(agreement));
     };
 
     test.each(sample("abs ceil clz32 floor fround round sign sqrt trunc".split(" "), 2))("%s, exactly", (name) =>

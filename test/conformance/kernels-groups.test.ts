@@ -1,6 +1,7 @@
 import * as lw from "lanewise";
 import { describe, expect, test } from "vitest";
-import { mostThreadsOn, onEachDevice } from "./harness/devices.ts";
+import { hasWideAtomicsOn, mostThreadsOn, onEachDevice } from "./harness/devices.ts";
+import { expectError } from "./harness/expectations.ts";
 
 type Numbers = lw.KernelArray;
 
@@ -200,11 +201,12 @@ onEachDevice(({ device, float, floats }) => {
       return cells;
     }
 
+    const integers = hasWideAtomicsOn(device) ? INTEGERS : INTEGERS.slice(0, 2);
     const SPACES = ["global", "shared"] as const;
     const everywhere = <D>(dtypes: readonly D[]) =>
       dtypes.flatMap((dtype) => SPACES.map((space) => [dtype, space] as const));
 
-    test.each(everywhere([...INTEGERS, ...floats]))("arithmetic on %s in %s memory loses no update", (dtype, space) => {
+    test.each(everywhere([...integers, ...floats]))("arithmetic on %s in %s memory loses no update", (dtype, space) => {
       const valueAt = (i: number) => scattered(i) / (dtype.startsWith("f") ? 4 : 1) + (dtype.startsWith("u") ? 60 : 0);
       const values = range(space === "global" ? 20_001 : 77).map(valueAt);
       const start = lw.array([1, 2e6, 55, 3, 7, 0], { device });
@@ -221,7 +223,7 @@ onEachDevice(({ device, float, floats }) => {
       expect(values).toContain(last);
     });
 
-    test.each(everywhere(INTEGERS))("bit operations on %s in %s memory use every bit", (dtype, space) => {
+    test.each(everywhere(integers))("bit operations on %s in %s memory use every bit", (dtype, space) => {
       const bits = dtype.endsWith("64") ? 64 : 32;
       const wrap = (value: bigint) => (dtype.startsWith("u") ? BigInt.asUintN : BigInt.asIntN)(bits, value);
       const values = range(45).map((i) => wrap((1n << BigInt(bits - 1)) | (BigInt(i * i) << BigInt(bits - 20)) | 2n));
@@ -237,12 +239,61 @@ onEachDevice(({ device, float, floats }) => {
       ]);
     });
 
-    test.each(["uint32", "uint64"] as const)("the least and greatest of %s are unsigned", (dtype) => {
-      const high = dtype === "uint32" ? 2n ** 31n : 2n ** 63n;
-      const values = lw.array([high, 3n], { device, dtype });
-      const cells = updated(arithmetic, dtype, "global", lw.full([6], 5, { device }), values);
-      expect(Array.from(cells.get("2:4").toTypedArray() as Iterable<number>, BigInt)).toEqual([3n, high]);
+    test.each(integers.filter((dtype) => dtype.startsWith("u")))(
+      "the least and greatest of %s are unsigned",
+      (dtype) => {
+        const high = dtype === "uint32" ? 2n ** 31n : 2n ** 63n;
+        const values = lw.array([high, 3n], { device, dtype });
+        const cells = updated(arithmetic, dtype, "global", lw.full([6], 5, { device }), values);
+        expect(Array.from(cells.get("2:4").toTypedArray() as Iterable<number>, BigInt)).toEqual([3n, high]);
+      },
+    );
+
+    test.each(everywhere(INTEGERS.slice(2)))("updates of %s in %s memory carry between the halves", (dtype, space) => {
+      const wrap = (value: bigint) => (dtype === "uint64" ? BigInt.asUintN : BigInt.asIntN)(64, value);
+      const update: Update = (t, cells, value) => {
+        t.atomicAdd(cells, 0, value);
+        t.atomicSub(cells, 1, value);
+        t.atomicAnd(cells, 2, value);
+        t.atomicOr(cells, 3, value);
+        t.atomicXor(cells, 4, value);
+        t.atomicAdd(cells, 5, 1);
+      };
+      const values = range(77).map((i) => wrap((BigInt(scattered(i)) << 36n) | (0xffff_fff0n - BigInt(i * i))));
+      const start = [0xffff_ffffn, 0n, wrap(-1n), 1n, 4n, wrap(-70n)];
+      const cells = updated(
+        update,
+        dtype,
+        space,
+        lw.array(start, { device, dtype }),
+        lw.array(values, { device, dtype }),
+      );
+      const steps: ((a: bigint, b: bigint) => bigint)[] = [
+        (a, b) => a + b,
+        (a, b) => a - b,
+        (a, b) => a & b,
+        (a, b) => a | b,
+        (a, b) => a ^ b,
+        (a) => a + 1n,
+      ];
+      expect([...cells.toTypedArray()]).toEqual(steps.map((step, at) => wrap(values.reduce(step, start[at]))));
     });
+
+    for (const dtype of INTEGERS.filter((each) => !integers.includes(each))) {
+      test(`any other atomic on ${dtype} is a CompileError that names the way out`, () => {
+        const updates: Update[] = [
+          (t, cells, value) => t.atomicMin(cells, 0, value),
+          (t, cells, value) => t.atomicMax(cells, 0, value),
+          (t, cells, value) => t.atomicExchange(cells, 0, value),
+          (t, cells, value) => t.atomicCompareExchange(cells, 0, 1, value),
+          (t, cells, value) => cells.set(1, t.atomicAdd(cells, 0, value)),
+        ];
+        const ones = lw.ones([6], { device, dtype });
+        for (const update of updates)
+          for (const space of SPACES)
+            expectError(() => updated(update, dtype, space, ones, ones), lw.CompileError, dtype, "32-bit");
+      });
+    }
 
     test.each(floats)("the least and greatest of %s are NaN if a value is, as in Math.min", (dtype) => {
       const values = lw.array([1, Number.NaN, 9, 0], { device, dtype });

@@ -1,7 +1,7 @@
 import * as lw from "lanewise";
 import { describe, expect, test } from "vitest";
 import { type Sampler, sample, specialOperands } from "../../packages/compiler/test/math-inputs.ts";
-import { type Approximate, errorMeter } from "../../packages/compiler/test/math-oracle.ts";
+import { type Approximate, errorMeter, inDouble } from "../../packages/compiler/test/math-oracle.ts";
 import { callFunction, callMethod } from "./harness/calls.ts";
 import { FULL, onEachDevice } from "./harness/devices.ts";
 import { download, expectArray, expectModel, valuesOf } from "./harness/expectations.ts";
@@ -41,12 +41,13 @@ function rowsFor(name: string, dtype: DType): Model[] {
   return rows[0].map((_, position) => Model.from(dtype, [rows.length], (i) => rows[i][position]));
 }
 
+const oracleOf = (name: string) => (name === "logaddexp" ? "logAddExp" : name) as Approximate;
+
 function makeTrial(name: string, dtype: DType, result: FloatType) {
   const operands = rowsFor(name, dtype);
   const columns = operands.map((operand) => operand.astype(result).values.map(Number));
   const rows = columns[0].map((_, i) => columns.map((column) => column[i]));
-  const oracle = (name === "logaddexp" ? "logAddExp" : name) as Approximate;
-  return { operands, rows, meters: rows.map((row) => errorMeter(oracle, result, row)) };
+  return { operands, rows, meters: rows.map((row) => errorMeter(oracleOf(name), result, row)) };
 }
 
 const trials = new Map<string, ReturnType<typeof makeTrial>>();
@@ -59,7 +60,7 @@ function trialOf(name: string, dtype: DType, result: FloatType) {
   return trial;
 }
 
-onEachDevice(({ device, upload, pairs, sample, floats, narrow }) => {
+onEachDevice(({ device, upload, pairs, sample, floats, narrow, operandsOf, isFlushed }) => {
   const ofFloats = NAMES.flatMap((name) => floats.map((dtype): [string, DType] => [name, dtype]));
   // The pow of integers is an integer.
   const ofOthers = sample(
@@ -70,6 +71,9 @@ onEachDevice(({ device, upload, pairs, sample, floats, narrow }) => {
     4,
   );
 
+  const isExcused = (name: string, operands: number[], value: unknown) =>
+    operands.some(isFlushed) || (value === 0 && isFlushed(inDouble(oracleOf(name), operands)));
+
   test.each([...ofFloats, ...ofOthers])(`%s of %s is within ${MOST_ULPS} ulps over its whole range`, (name, dtype) => {
     const result = narrow(floatingOf(dtype));
     const { operands, rows, meters } = trialOf(name, dtype, result);
@@ -78,9 +82,19 @@ onEachDevice(({ device, upload, pairs, sample, floats, narrow }) => {
     expect(found.dtype).toBe(result);
     const misses = valuesOf(found)
       .map((value, i) => ({ operands: rows[i], value, ulps: meters[i](Number(value)) }))
-      .filter(({ ulps }) => !(ulps <= MOST_ULPS));
+      .filter(({ operands, value, ulps }) => !(ulps <= MOST_ULPS || isExcused(name, operands, value)));
     expect(misses.slice(0, 5)).toEqual([]);
     expectModel(callMethod(first, name, ...others), download(found), "the method");
+  });
+
+  test("logaddexp counts a subnormal term beside a tiny one", () => {
+    const [x, y] = combinations(
+      Model.of("float32", [2e-38, 1e-36, -1e-35, 1e-32]),
+      Model.of("float32", [-87.5, -90, -99]),
+    );
+    const isAccurate = (found: unknown, _: unknown, i: number) =>
+      errorMeter("logAddExp", "float32", [x.values[i], y.values[i]].map(Number))(Number(found)) <= MOST_ULPS;
+    expectModel(lw.logaddexp(upload(x), upload(y)), x, "found against the tiny one", isAccurate);
   });
 
   describe.each(floats)("in %s", (dtype) => {
@@ -95,9 +109,10 @@ onEachDevice(({ device, upload, pairs, sample, floats, narrow }) => {
     });
 
     test.each(sample([2, 0.5, -1, 3, 1, 0], 2))("pow with the plain exponent %d is as accurate as any", (exponent) => {
-      const bases = specialValues(dtype);
-      const isAccurate = (found: unknown, _: unknown, i: number) =>
-        errorMeter("pow", dtype, [Number(bases.values[i]), exponent])(Number(found)) <= MOST_ULPS;
+      const bases = operandsOf(dtype);
+      const isAccurate = (found: unknown, base: unknown) =>
+        errorMeter("pow", dtype, [Number(base), exponent])(Number(found)) <= MOST_ULPS ||
+        (found === 0 && isFlushed(Number(base) ** exponent));
       expectModel(upload(bases).pow(exponent), bases, "found against its base", isAccurate);
     });
   });

@@ -102,14 +102,18 @@ onEachDevice(({ device, isSampled, float }) => {
 /** Hides the GPUs of every vendor. */
 const NO_GPUS = { CUDA_VISIBLE_DEVICES: "", ZE_ENABLE_ALT_DRIVERS: "no-such-driver.so" };
 
-test.each(GPU_KINDS)("with no %s GPU, its class throws and points to lw.array, which uses the CPU", async (kind) => {
+// Nothing hides a Mac's own GPU.
+const HIDDEN_KINDS = GPU_KINDS.filter((kind) => kind !== "metal" || process.platform !== "darwin");
+
+test.each(HIDDEN_KINDS)("with no %s GPU, its class throws and points to lw.array, which uses the CPU", async (kind) => {
   const script = `
     try {
       print({ unexpectedlyOn: new lw.${CLASS_NAMES[kind]}([1]).device.name });
     } catch ({ name, message }) {
       print({ name, message, fallback: lw.array([1]).device.kind });
     }`;
-  expect(await inFreshProcess(script, { ...NO_GPUS, LANEWISE_DEVICE: undefined })).toEqual({
+  const settings = kind === "metal" ? { ...NO_GPUS, STAND_IN_DEVICE_COUNT: "0" } : NO_GPUS;
+  expect(await inFreshProcess(script, { ...settings, LANEWISE_DEVICE: undefined })).toEqual({
     name: "DeviceError",
     message: expect.stringContaining("lw.array"),
     fallback: "cpu",

@@ -10,7 +10,7 @@ import {
   upToSignOfZero,
   within,
 } from "./harness/expectations.ts";
-import { noise, randomSource, specialValues, wholeNumbers } from "./harness/inputs.ts";
+import { noise, randomSource, wholeNumbers } from "./harness/inputs.ts";
 import { LAYOUTS, type Layout, laidOut } from "./harness/layouts.ts";
 import { Model } from "./model/array.ts";
 import { type DType, epsilonOf, isFloat } from "./model/dtypes.ts";
@@ -60,7 +60,7 @@ function agreementFor(name: Reduction, expected: Model): Agreement {
 }
 
 onEachDevice((target) => {
-  const { device, upload, pairs, sample, isSampled, float, floats, dtypes, narrow, round } = target;
+  const { device, upload, pairs, sample, isSampled, float, floats, dtypes, narrow, round, operandsOf } = target;
 
   function expectReduction(name: Reduction, model: Model, options: ReductionOptions, layout: Layout = "contiguous") {
     const wide = reduce(name, model, options);
@@ -187,7 +187,7 @@ onEachDevice((target) => {
     );
 
     test.each(pairs(EXTREMES, dtypes))("%s of equal elements of %s holds at the ends of the range", (name, dtype) => {
-      const column = specialValues(dtype).get(":", null);
+      const column = operandsOf(dtype).get(":", null);
       expectReduction(name, column.broadcastTo([column.shape[0], 67]), { axis: [1] });
     });
 

@@ -45,11 +45,11 @@ const HARD_INTEGERS: Record<string, (dtype: DType, shape: Shape) => Model> = {
   },
 };
 
-onEachDevice(({ device, upload, pairs, hasFloat64 }) => {
+onEachDevice(({ device, upload, pairs, hasFloat64, operandsOf, upToFlushing }) => {
   test("arange and linspace in float32 are within an ulp of float64's values", () => {
     const options = { dtype: "float32", device } as const;
     const expectSpaced = (found: lw.NDArray, element: (at: number) => number, about: string) =>
-      expectModel(found, Model.from("float32", found.shape, element), about, within(ULP, 2 ** -126));
+      expectModel(found, Model.from("float32", found.shape, element), about, upToFlushing(within(ULP, 2 ** -126)));
     for (const [start, stop, count] of [
       [-1, 1, 21],
       [-0.3, 700.1, 70_001],
@@ -157,7 +157,7 @@ onEachDevice(({ device, upload, pairs, hasFloat64 }) => {
       "%s compares exactly with floats, in %j",
       (dtype, [name, holds]) => {
         const integers = Model.of(dtype, [...specialValues(dtype).values, ...noise(dtype, [40]).values]);
-        const floats = Model.of("float32", [...integers.astype("float32").values, ...specialValues("float32").values]);
+        const floats = Model.of("float32", [...integers.astype("float32").values, ...operandsOf("float32").values]);
         const [a, b] = combinations(integers, floats);
         const [left, right] = [a.values.map(BigInt), b.values.map(Number)];
         expectModel(

@@ -1,14 +1,16 @@
 import * as lw from "lanewise";
 import { describe, type TestContext, test } from "vitest";
-import type { Model } from "../model/array.ts";
-import { DTYPES, type DType, FLOATS, type FloatType, narrowTo, toTypedArray } from "../model/dtypes.ts";
+import { Model } from "../model/array.ts";
+import { DTYPES, type DType, FLOATS, type FloatType, isSubnormal, narrowTo, toTypedArray } from "../model/dtypes.ts";
+import type { Agreement } from "./expectations.ts";
+import { specialValues } from "./inputs.ts";
 
 export type DeviceName = Parameters<typeof lw.setDefaultDevice>[0] & string;
 
 /** Runs the whole matrix on GPUs too, and the huge inputs. */
 export const FULL = process.env.LANEWISE_TEST_FULL === "1";
 
-const REQUESTED = (process.env.LANEWISE_TEST_DEVICES || "cpu,reference,cuda,oneapi")
+const REQUESTED = (process.env.LANEWISE_TEST_DEVICES || "cpu,reference,cuda,metal,oneapi")
   .split(",")
   .map((name) => name.trim() as DeviceName);
 
@@ -58,12 +60,46 @@ export function mostThreadsOn(device: DeviceName): number {
   }
 }
 
+/** Whether every atomic works on 64 bits. Only Metal may answer that it does not. */
+export function hasWideAtomicsOn(device: DeviceName): boolean {
+  try {
+    lw.kernel((t, x) => t.atomicMax(x, 0, 1)).launch({ size: 1 }, lw.zeros([1], { dtype: "int64", device }));
+    return true;
+  } catch (error) {
+    if (kindOf(device) === "metal" && /has no atomics on int64/.test((error as Error).message)) return false;
+    throw error;
+  }
+}
+
+/** Whether float32 arithmetic takes subnormals for zeros. Only Metal is excused that. */
+const flushesOn = (device: DeviceName): boolean =>
+  kindOf(device) === "metal" &&
+  lw
+    .array([2 ** -126], { dtype: "float32", device })
+    .multiply(0.5)
+    .item() === 0;
+
 function targetOf(device: DeviceName) {
   const isSampled = !FULL && device !== "cpu" && device !== "reference";
   const float = floatOf(device);
   const has = (dtype: DType) => narrowTo(float, dtype) === dtype;
+  const flushes = flushesOn(device);
+  const isFlushed = (value: unknown) => flushes && isSubnormal(value);
   return {
     device,
+    /** Whether the device's arithmetic may take this value for a zero. */
+    isFlushed,
+    /** The special values with which the device computes. */
+    operandsOf: (dtype: DType) =>
+      Model.of(
+        dtype,
+        specialValues(dtype).values.filter((value) => !isFlushed(value)),
+      ),
+    /** Also lets a zero stand for a result that the device flushes. */
+    upToFlushing:
+      (agree: Agreement = Object.is): Agreement =>
+      (actual, expected, flat) =>
+        agree(actual, expected, flat) || (actual === 0 && isFlushed(expected)),
     /** float64, or float32 on a device without it. */
     float,
     hasFloat64: has("float64"),

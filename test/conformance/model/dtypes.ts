@@ -87,3 +87,7 @@ export function toTypedArray(values: readonly Value[], dtype: DType) {
   if (dtype === "int64" || dtype === "uint64") return new TYPED_ARRAYS[dtype](values.map(BigInt));
   return new TYPED_ARRAYS[dtype](values.map(Number));
 }
+
+/** In float32. */
+export const isSubnormal = (value: unknown): boolean =>
+  typeof value === "number" && value !== 0 && Math.abs(value) < 2 ** -126;
