@@ -79,3 +79,10 @@ test("teardown drains the stream, and then releases cuBLAS, modules, memory, the
     "cuDevicePrimaryCtxRelease_v2",
   ]);
 });
+
+test("on a GPU of 80 GB, dropped uploads do not pile up", async () => {
+  const script = `const data = new Uint8Array(16 << 20);
+    for (let round = 0; round < 100; round++) lw.array(data);
+    print(lw.stats().peakBytes);`;
+  expect(await onStandIn(script, { STAND_IN_MEMORY_BYTES: String(80 * 2 ** 30) })).toBeLessThan(2 ** 30);
+});

@@ -74,8 +74,11 @@ class Reclaimer {
     const garbage = this.bytesSinceCollection + bytes;
     if (garbage > pool.limit / 4) return true;
     const forArrays = Math.min(this.arraysPerCollection * this.largestSinceCollection, AMPLE_BYTES);
-    if (garbage <= pool.garbageBytes || garbage <= forArrays) return false;
-    const workMs = Math.max(garbage / BYTES_PER_MS, performance.now() - this.collectedAt);
+    if (garbage <= Math.min(pool.garbageBytes, AMPLE_BYTES) || garbage <= forArrays) return false;
+    const elapsedMs = performance.now() - this.collectedAt;
+    // A large GPU may gather more than is ample, but only in a loop so quick that collecting would hold it up.
+    if (garbage <= pool.garbageBytes) return elapsedMs > 20 * this.collectionMs;
+    const workMs = Math.max(garbage / BYTES_PER_MS, elapsedMs);
     return garbage > AMPLE_BYTES || workMs > 10 * this.collectionMs;
   }
 
