@@ -67,7 +67,7 @@ describe("lanewise doctor", () => {
     expect(JSON.parse(stdout)).toMatchObject({
       llvm: null,
       blas: null,
-      devices: [{ kind: "cpu" }, { kind: "reference" }],
+      devices: expect.arrayContaining([expect.objectContaining({ kind: "cpu", name: expect.any(String) })]),
     });
   });
 

@@ -123,6 +123,21 @@ onEachDevice((target) => {
       }
     });
 
+    test.each([
+      [2, 3, "float32"],
+      [9, 16, "int32"],
+    ] as const)("gives a %i×%i result from very long factors of %s", (m, n, dtype) => {
+      const [a, b] = [wholeNumbers(dtype, [2 ** 17 + 37, m], 1), wholeNumbers(dtype, [2 ** 17 + 37, n], 2)];
+      const [left, right] = [a.values, b.values];
+      const expected = Model.from(dtype, [m, n], (flat) => {
+        let sum = 0;
+        for (let k = 0; k < a.shape[0]; k++)
+          sum += Number(left[k * m + Math.floor(flat / n)]) * Number(right[k * n + (flat % n)]);
+        return sum;
+      });
+      expectProduct(upload(a).T.matmul(upload(b)), expected);
+    });
+
     test("of booleans is true however many terms are", () => {
       const ones = lw.ones([2, 256], { dtype: "bool", device });
       expectModel(ones.matmul(ones.T).astype("uint8"), Model.of("uint8", [1, 1, 1, 1], [2, 2]));

@@ -22,6 +22,7 @@ export { KernelTemplate, type Source } from "./kernels/template.ts";
 export { sizeOf } from "./layout/shape.ts";
 export { columnMajorCall } from "./linalg/column-major.ts";
 export { gpuSchedules } from "./schedules/gpu/index.ts";
+export { isThin } from "./schedules/gpu/thin-product.ts";
 export { locateTile, multiplyAdd, type ProductVariant, tileCount } from "./schedules/product.ts";
 export { batchFor, type ReductionContext, ReductionSource, type ReductionVariant } from "./schedules/reduction.ts";
 export type { ProductJob, ReductionPass, Schedules } from "./schedules/schedules.ts";

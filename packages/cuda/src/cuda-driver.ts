@@ -8,7 +8,9 @@ import {
   type Driver,
   type Encoding,
   encodingsOf,
+  isThin,
   orGeneratedProducts,
+  type ProductSize,
   Staging,
 } from "@lanewise/core";
 import { addon, ffi } from "@lanewise/native";
@@ -150,7 +152,8 @@ export class CudaDriver implements Driver<number, Code> {
     this.check("cuLaunchKernel", status);
   }
 
-  blasFor(): Blas<number> | undefined {
+  blasFor(size: ProductSize): Blas<number> | undefined {
+    if (isThin(size)) return undefined;
     if (this.blas === undefined) this.blas = this.openCublas();
     return this.blas ?? undefined;
   }

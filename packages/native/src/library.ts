@@ -12,7 +12,7 @@ export function ffi(): typeof Koffi {
 
 export type ForeignFunction = ReturnType<Koffi.LibraryHandle["func"]>;
 
-export type ForeignType = string | ReturnType<typeof Koffi.struct>;
+export type ForeignType = string | ReturnType<typeof Koffi.struct | typeof Koffi.out>;
 
 /** The functions of a table of C prototypes, each written without its name: `"int (void *, size_t)"`. */
 export type Bindings<Prototypes> = { readonly [Name in keyof Prototypes]: ForeignFunction };

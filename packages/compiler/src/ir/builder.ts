@@ -287,7 +287,7 @@ export class Builder {
     this.emit({ kind: "while", test, condition, body: this.nested(body) });
   }
 
-  /** Runs the body on `width` lanes at once. Variables declared inside belong to a lane; those outside are read-only. */
+  /** Runs the body on `width` lanes at once. Variables declared inside belong to a lane; those outside take only what all lanes share. */
   lanes(width: number, body: (lane: Term) => void): void {
     const lane = this.fresh("index");
     this.emit({ kind: "lanes", width, lane, body: this.nested(() => body(lane)) });

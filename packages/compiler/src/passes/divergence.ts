@@ -28,7 +28,7 @@ export function findDivergence(body: Block, seeds: readonly Register[]): Diverge
       } else if ("variable" in statement) {
         const { id } = statement.variable;
         if (statement.kind === "declare") depths.set(id, depth);
-        if (isVarying || depths.get(id) !== depth) varying.add(id);
+        if (isVarying || (depths.get(id) ?? 0) !== depth) varying.add(id);
       } else if (statement.kind === "barrier") {
         if (depth > 0) barrier ??= statement;
       } else {

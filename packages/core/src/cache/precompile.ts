@@ -29,7 +29,9 @@ function rehearseReduction(runtime: Runtime, schedules: Schedules, pass: Reducti
 function mirror(real: Schedules, { compiler, schedules, otherSources = [] }: Target): Schedules {
   const dry = new DryRuntime((kernel) => cachedCode(compiler, compiler.source(kernel)));
   for (const source of otherSources) cachedCode(compiler, source);
-  const methods = Object.entries(real).filter(([, method]) => typeof method === "function");
+  const methods = Object.entries(real).filter(
+    ([name, method]) => typeof method === "function" && name !== "isSmallProduct",
+  );
   const mirrored = methods.map(([name, method]) => [
     name,
     (runtime: Runtime, job: never) => {

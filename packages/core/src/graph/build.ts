@@ -1,5 +1,5 @@
 import type { Device } from "../device/device.ts";
-import type { DType } from "../dtypes.ts";
+import { bytesOf, type DType } from "../dtypes.ts";
 import { axisMapOf } from "../layout/axis-map.ts";
 import { isContiguous } from "../layout/layout.ts";
 import { type Shape, sameNumbers } from "../layout/shape.ts";
@@ -12,6 +12,12 @@ import { Storage, Value } from "./value.ts";
 
 /** An expression that reads no memory and costs next to nothing, such as `zeros` or `arange`, is never worth storing. */
 export const isTrivial = (node: Pending): boolean => node.pinnedBytes === 0 && node.cost <= 4;
+
+/** Whether computing it a second time moves no more bytes than reading it would. Never a third, so that a loop repeats. */
+function isCheaperAgain({ schedules }: Device, node: Pending): boolean {
+  const readsLittle = node.pinnedBytes <= 1.25 * node.size * bytesOf(node.dtype);
+  return node.cost <= schedules.hiddenCost && readsLittle && !node.recomputes && isViewable(node);
+}
 
 /** A node for one step of work. The operands that should not fuse with it are stored. */
 export function pending(device: Device, work: Work, dtype: DType, shape: Shape, operands: Node[]): Pending {
@@ -35,7 +41,10 @@ export function nodeOf(value: Value): Node {
   const node = value.storage.pending;
   if (!node || needsOwnLaunch(node)) return readOf(value);
   if (sameNumbers(value.shape, node.shape) && isContiguous(value)) {
-    if (node.use === "spent" && !isTrivial(node)) return readOf(value);
+    if (node.use === "spent" && !isTrivial(node)) {
+      if (!isCheaperAgain(value.device, node)) return readOf(value);
+      node.recomputes = true;
+    }
     node.use = "used";
     return node;
   }

@@ -124,6 +124,8 @@ export class Pending implements Weight {
   /** What the expression has in it. */
   gathers: boolean;
   makesChecks: boolean;
+  /** Whether a second kernel is to compute it, or some of its expression. */
+  recomputes = false;
   /** Whether it makes a check, or depends on one that has not passed. */
   mayFail: boolean;
 
@@ -150,6 +152,7 @@ export class Pending implements Weight {
       operand.users++;
       this.mayFail ||= operand.mayFail;
       this.gathers ||= operand.gathers;
+      this.recomputes ||= operand.recomputes;
       this.makesChecks ||= operand.makesChecks;
     }
   }

@@ -27,7 +27,7 @@ function product(a: Value, b: Value, batch: Shape, shape: Shape): Value {
 
   // An inner product is a sum, and gets a sum's accuracy.
   const usesBlas = m * n > 1 && blasFor(device.runtime, dtype, size) !== undefined;
-  if (!usesBlas && (m === 1 || n === 1 || m * n < device.schedules.smallestProduct)) {
+  if (!usesBlas && (m === 1 || n === 1 || device.schedules.isSmallProduct(size))) {
     return withShape(REDUCTIONS.sum(multiply.of(expandDims(a, -1), expandDims(b, -3)), { axis: -2, dtype }), shape);
   }
   // Packing is quadratic, and the vendor's routine then saves more than that.

@@ -21,6 +21,8 @@ export interface Reduction {
   readonly output: Buffer;
 }
 
+const REPEATED = Number.MAX_VALUE;
+
 /** The strides of the access that touches the most memory, which the loops should follow. */
 function dominantStrides(accesses: readonly Access[], shape: Shape): number[] {
   let [best, most] = [rowMajor(shape).strides as number[], 1];
@@ -29,7 +31,7 @@ function dominantStrides(accesses: readonly Access[], shape: Shape): number[] {
     const strides = firstStridesOf(access, shape);
     const touched = sizeOf(shape.filter((_, axis) => strides[axis] !== 0));
     // Along an axis that it repeats on, the access has no preference, so such axes go outside.
-    if (touched > most) [best, most] = [strides.map((stride) => stride || Number.MAX_VALUE), touched];
+    if (touched > most) [best, most] = [strides.map((stride) => stride || REPEATED), touched];
   }
   return best;
 }
@@ -41,12 +43,11 @@ export function reduce(runtime: Runtime, schedules: Schedules, reduction: Reduct
   const strides = dominantStrides(fusion.accesses, shape);
   const order = axesByStride(strides, axesOf(shape)).filter((axis) => shape[axis] > 1);
   const accesses = [...fusion.accesses, rowMajor(shape.map((length, axis) => (axes.includes(axis) ? 1 : length)))];
-  const nestOf = (isReduced: boolean) =>
-    nestOver(
-      shape,
-      order.filter((axis) => axes.includes(axis) === isReduced),
-      accesses,
-    );
+  const runsAlongReduced = axes.includes(order[order.length - 1]);
+  const kept = order.filter((axis) => !axes.includes(axis));
+  // As in the distances between all pairs: in the output's order, a row of the input is used again while it is at hand.
+  if (runsAlongReduced && kept.some((axis) => strides[axis] === REPEATED)) kept.sort((a, b) => a - b);
+  const reduced = order.filter((axis) => axes.includes(axis));
 
   let partials: Buffer[] = [];
   schedules.reduce(runtime, {
@@ -54,11 +55,11 @@ export function reduce(runtime: Runtime, schedules: Schedules, reduction: Reduct
     program: fusion.program(reduction.results),
     reducer,
     divisor,
-    kept: nestOf(false),
-    reduced: nestOf(true),
+    kept: nestOver(shape, kept, accesses),
+    reduced: nestOver(shape, reduced, accesses),
     outputCount: output.size,
     count: sizeOf(shape) / output.size,
-    runsAlongReduced: axes.includes(order[order.length - 1]),
+    runsAlongReduced,
     outputsFor(parts) {
       if (parts === 1) return [output];
       partials = reducer.state.map((dtype) => runtime.allocate(dtype, parts * output.size));

@@ -56,6 +56,8 @@ export interface Schedules {
   product(runtime: Runtime, job: ProductJob): void;
   /** Runs a user's kernel. */
   threads(runtime: Runtime, job: ThreadJob): void;
-  /** Products with fewer elements than this in each result matrix do better as reductions. */
-  readonly smallestProduct: number;
+  /** Whether a product that no vendor's routine takes does better as a reduction. */
+  isSmallProduct(size: ProductSize): boolean;
+  /** How much arithmetic on an element takes no longer than moving it. */
+  readonly hiddenCost: number;
 }

@@ -17,6 +17,7 @@ export function cpuSchedules(geometry: CpuGeometry): Schedules {
       const lanes = widthFor(geometry, job.kernel.widestBytes);
       launchThreads(runtime, job, { groupSize: THREADS_PER_TASK, maxGroupSize: 1024, lanes });
     },
-    smallestProduct: 0,
+    isSmallProduct: () => false,
+    hiddenCost: 0,
   };
 }

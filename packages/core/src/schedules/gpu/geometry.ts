@@ -1,4 +1,5 @@
 import type { Access, Fusion } from "../../kernels/fusion.ts";
+import type { Program } from "../../kernels/program.ts";
 import { spanOf } from "../../layout/layout.ts";
 import { sizeOf } from "../../layout/shape.ts";
 
@@ -12,6 +13,9 @@ export interface GpuGeometry {
 }
 
 export const groupSizeOf = ({ maxGroupSize }: GpuGeometry): number => Math.min(256, maxGroupSize);
+
+/** The elements in one access of up to 16 bytes. */
+export const vectorWidthFor = ({ widestBytes }: Program): number => Math.min(4, 16 / widestBytes);
 
 // Half of the range is left for the rounding up to whole groups and parts.
 const NARROW_LIMIT = 2 ** 30;

@@ -4,6 +4,7 @@ import { type GpuGeometry, groupSizeOf } from "./geometry.ts";
 import { map } from "./map.ts";
 import { product } from "./product.ts";
 import { reduce } from "./reduce.ts";
+import { isThin } from "./thin-product.ts";
 
 /** The schedules that all GPU backends share. */
 export function gpuSchedules(geometry: GpuGeometry): Schedules {
@@ -12,6 +13,7 @@ export function gpuSchedules(geometry: GpuGeometry): Schedules {
     reduce: (runtime, pass) => reduce(geometry, runtime, pass),
     product: (runtime, job) => product(geometry, runtime, job),
     threads: (runtime, job) => launchThreads(runtime, job, { ...geometry, groupSize: groupSizeOf(geometry) }),
-    smallestProduct: 256,
+    isSmallProduct: (size) => size.m * size.n < 256 && !isThin(size),
+    hiddenCost: 64,
   };
 }

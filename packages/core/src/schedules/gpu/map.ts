@@ -16,10 +16,8 @@ import type { Program } from "../../kernels/program.ts";
 import { KernelTemplate } from "../../kernels/template.ts";
 import { sizeOf } from "../../layout/shape.ts";
 import { findTransposition } from "../transposition.ts";
-import { type GpuGeometry, groupSizeOf, indexBitsOf } from "./geometry.ts";
+import { type GpuGeometry, groupSizeOf, indexBitsOf, vectorWidthFor } from "./geometry.ts";
 
-const ACCESS_BYTES = 16;
-const WIDEST_VECTOR = 4;
 const TILE = 32;
 /** One element of padding puts a tile's columns in different banks. */
 const PITCH = TILE + 1;
@@ -29,6 +27,11 @@ interface Context {
   readonly nest: Nest;
 }
 
+interface Share {
+  readonly width: number;
+  readonly spacing: number;
+}
+
 interface Variant {
   readonly program: Program;
   readonly form: NestForm;
@@ -36,21 +39,25 @@ interface Variant {
   readonly indexBits: 32 | 64;
 }
 
-/** Each thread takes `width` neighbours along the innermost loop, so a subgroup's accesses are coalesced and wide. */
-const flat = new KernelTemplate<Variant & { readonly width: number }, Context>("map", (source, variant) => {
-  const { program, width, groupSize } = variant;
+/**
+ * Each thread takes `width` elements of the innermost loop, so that it has several loads in flight. They are neighbours
+ * in one aligned vector, or else `spacing` apart, with the threads of a subgroup in between. Either way loads coalesce.
+ */
+const flat = new KernelTemplate<Variant & Share, Context>("map", (source, variant) => {
+  const { program, width, spacing, groupSize } = variant;
   const { builder } = source;
   source.groupSize = groupSize;
   source.indexBits = variant.indexBits;
   const loops = new Loops(source, "loop", variant.form, ({ nest }) => nest);
   const { inner } = loops;
   const length = loops.extent(inner);
-  const perRow = ceilDivide(length, width);
+  const perRow = ceilDivide(length, width * spacing).mul(spacing);
   const item = builder.position("group").mul(groupSize).add(builder.position("thread"));
 
   builder.if(item.lt(perRow.mul(loops.size(inner))), () => {
     const row = inner === 0 ? builder.index(0) : item.div(perRow);
-    const first = item.sub(row.mul(perRow)).mul(width);
+    const place = item.sub(row.mul(perRow));
+    const first = spacing === 1 ? place.mul(width) : place.add(place.div(spacing).mul((width - 1) * spacing));
     const offsets = loops.locate(firstOffsets(source, loops.accessCount), row, inner);
     const element = (column: Term, aligned: boolean): void => {
       writeElement(source, program, loops.advance(offsets, inner, column), { hints: () => ({ aligned }) });
@@ -60,9 +67,9 @@ const flat = new KernelTemplate<Variant & { readonly width: number }, Context>("
       return;
     }
     builder.if(
-      first.add(width).le(length),
-      () => builder.lanes(width, (lane) => element(first.add(lane), true)),
-      () => builder.for(first, length, 1, (column) => element(column, false)),
+      first.add((width - 1) * spacing).lt(length),
+      () => builder.lanes(width, (lane) => element(first.add(lane.mul(spacing)), spacing === 1)),
+      () => builder.for(first, length, spacing, (column) => element(column, false)),
     );
   });
 });
@@ -113,12 +120,16 @@ const tiled = new KernelTemplate<Variant & { readonly staged: readonly number[] 
   },
 );
 
-function vectorWidth(program: Program, fusion: Fusion, nest: Nest): number {
-  const width = Math.min(WIDEST_VECTOR, ACCESS_BYTES / program.widestBytes);
+function shareOf({ subgroupSize }: GpuGeometry, program: Program, fusion: Fusion, nest: Nest): Share {
+  // Lanes go in step, so a loop in a user's function would run as long as its slowest of many more elements.
+  if (program.scatters || program.hasLoop) return { width: 1, spacing: 1 };
+  const width = vectorWidthFor(program);
   const isWide = program.direct.every(
     ({ access }) => innerStrides(nest)[access] === 0 || isAligned(nest, access, fusion.accesses[access].offset, width),
   );
-  return isWide && !program.scatters ? width : 1;
+  const gathers = program.steps.some((step) => step.kind === "displace");
+  if (innerExtent(nest) >= 4 * width * subgroupSize && (!isWide || gathers)) return { width, spacing: subgroupSize };
+  return { width: isWide ? width : 1, spacing: 1 };
 }
 
 export function map(geometry: GpuGeometry, runtime: Runtime, fusion: Fusion): void {
@@ -144,8 +155,8 @@ export function map(geometry: GpuGeometry, runtime: Runtime, fusion: Fusion): vo
     );
     return;
   }
-  const width = vectorWidth(program, fusion, nest);
-  const items = (size / innerExtent(nest)) * Math.ceil(innerExtent(nest) / width);
-  const variant = { program, form: formOf(nest), groupSize, indexBits, width };
+  const { width, spacing } = shareOf(geometry, program, fusion, nest);
+  const items = (size / innerExtent(nest)) * Math.ceil(innerExtent(nest) / width / spacing) * spacing;
+  const variant = { program, form: formOf(nest), groupSize, indexBits, width, spacing };
   flat.launch(runtime, variant, { fusion, nest }, Math.ceil(items / groupSize), work);
 }

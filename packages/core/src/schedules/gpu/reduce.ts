@@ -2,18 +2,23 @@ import type { Term } from "@lanewise/compiler";
 import type { Runtime } from "../../device/runtime.ts";
 import { writeElement } from "../../kernels/element.ts";
 import { ceilDivide } from "../../kernels/loops.ts";
-import { formOf } from "../../kernels/nest.ts";
+import { formOf, innerExtent, innerStrides, isAligned } from "../../kernels/nest.ts";
 import { identityOf } from "../../kernels/reducers.ts";
 import { KernelTemplate } from "../../kernels/template.ts";
 import { batchFor, type ReductionContext, ReductionSource, type ReductionVariant } from "../reduction.ts";
 import type { ReductionPass } from "../schedules.ts";
-import { type GpuGeometry, groupSizeOf, indexBitsOf } from "./geometry.ts";
+import { type GpuGeometry, groupSizeOf, indexBitsOf, vectorWidthFor } from "./geometry.ts";
 
 /** Loads that a thread has in flight at once. */
 const BATCH = 8;
+const VECTOR_BATCH = 4;
 /** Elements for one thread: enough to be worth starting it, and few enough to bound the rounding. */
 const FEWEST_ELEMENTS = 32;
 const MOST_ELEMENTS = 8192;
+/** Whole batches, whatever the width. */
+const SHARE_UNIT = 16;
+/** Up to this cost, it is the loads that take the time. */
+const CHEAP = 64;
 
 interface Variant extends ReductionVariant {
   readonly groupSize: number;
@@ -22,10 +27,13 @@ interface Variant extends ReductionVariant {
   /** How many threads share an output, and how far apart their numbers are. Whichever is 1 apart reads coalesced. */
   readonly team: number;
   readonly spacing: number;
+  /** How many neighbouring elements a thread takes at a time, and whether it can load them as one. */
+  readonly width: number;
+  readonly aligned: boolean;
 }
 
 const template = new KernelTemplate<Variant, ReductionContext>("reduce", (source, variant) => {
-  const { program, reducer, groupSize, subgroupSize, team, spacing } = variant;
+  const { program, reducer, groupSize, subgroupSize, team, spacing, width, aligned } = variant;
   const { builder } = source;
   source.groupSize = groupSize;
   source.indexBits = variant.indexBits;
@@ -48,24 +56,29 @@ const template = new KernelTemplate<Variant, ReductionContext>("reduce", (source
   const [begin, partEnd] = reduction.rangeOf(part);
   const end = hasOutput.select(partEnd, 0);
   const state = reduction.accumulator(identityOf(builder, reducer));
-  const next = builder.variable(begin.add(member));
-  for (const batch of [batchFor(program, BATCH), 1]) {
-    builder.while(
-      () =>
+  const step = team * width;
+  builder.lanes(width, (lane) => {
+    const own = reduction.accumulator(identityOf(builder, reducer));
+    const next = builder.variable(begin.add(member.mul(width)));
+    const element = (first: Term): Term[] =>
+      writeElement(source, program, reduced.advance(reduced.locate(offsets, first), reduced.inner, lane), {
+        hints: () => ({ aligned }),
+      });
+    for (const batch of new Set([batchFor(program, width > 1 ? VECTOR_BATCH : BATCH), 1])) {
+      const fits = (): Term =>
         next
           .get()
-          .add((batch - 1) * team)
-          .lt(end),
-      () => {
+          .add((batch - 1) * step)
+          .lt(end);
+      builder.while(fits, () => {
         const first = next.get();
-        const element = (at: number): Term[] =>
-          writeElement(source, program, reduced.locate(offsets, first.add(at * team)));
-        const elements = Array.from({ length: batch }, (_, at) => element(at));
-        state.set(reducer.fold(state.get(), elements));
-        next.set(first.add(batch * team));
-      },
-    );
-  }
+        const elements = Array.from({ length: batch }, (_, at) => element(first.add(at * step)));
+        own.set(reducer.fold(own.get(), elements));
+        next.set(first.add(batch * step));
+      });
+    }
+    state.set(reduction.combineLanes(own.get(), 1, width).map((term) => term.firstLane()));
+  });
 
   const teamSpan = team * spacing;
   state.set(reduction.combineLanes(state.get(), spacing, Math.min(teamSpan, subgroupSize)));
@@ -87,15 +100,37 @@ const template = new KernelTemplate<Variant, ReductionContext>("reduce", (source
   });
 });
 
-function teamsFor(geometry: GpuGeometry, pass: ReductionPass): Pick<Variant, "team" | "spacing"> {
+/** It goes by the shape alone, so that the order of combining does not depend on where the elements lie. */
+function widthFor({ program, reduced, runsAlongReduced }: ReductionPass): number {
+  const width = vectorWidthFor(program);
+  return runsAlongReduced && program.cost <= CHEAP && innerExtent(reduced) % width === 0 ? width : 1;
+}
+
+function areAligned({ program, fusion, kept, reduced }: ReductionPass, width: number): boolean {
+  const outer = kept.strides.filter((_, loop) => kept.extents[loop] > 1);
+  return program.direct.every(
+    ({ access }) =>
+      innerStrides(reduced)[access] === 0 ||
+      (isAligned(reduced, access, fusion.accesses[access].offset, width) &&
+        outer.every((strides) => strides[access] % width === 0)),
+  );
+}
+
+function teamsFor(geometry: GpuGeometry, pass: ReductionPass, width: number): Pick<Variant, "team" | "spacing"> {
   const { count, outputCount } = pass;
   const { subgroupSize, busyGroups } = geometry;
   const groupSize = groupSizeOf(geometry);
-  if (count <= BATCH) return { team: 1, spacing: 1 };
+  const share = width > 1 ? width * VECTOR_BATCH : BATCH;
+  if (count <= share) return { team: 1, spacing: 1 };
   if (pass.runsAlongReduced || outputCount === 1) {
-    const subgroupsSuffice = count <= BATCH * subgroupSize || outputCount * subgroupSize >= busyGroups * groupSize;
+    const subgroupsSuffice = count <= share * subgroupSize || outputCount * subgroupSize >= busyGroups * groupSize;
     return {
-      team: count <= 8 * BATCH ? Math.min(BATCH, subgroupSize) : subgroupsSuffice ? subgroupSize : groupSize,
+      team:
+        count <= 8 * share
+          ? Math.min(count <= 4 * share ? 4 : 8, subgroupSize)
+          : subgroupsSuffice
+            ? subgroupSize
+            : groupSize,
       spacing: 1,
     };
   }
@@ -107,10 +142,12 @@ function teamsFor(geometry: GpuGeometry, pass: ReductionPass): Pick<Variant, "te
 export function reduce(geometry: GpuGeometry, runtime: Runtime, pass: ReductionPass): void {
   const { fusion, program, reducer, count, outputCount } = pass;
   const groupSize = groupSizeOf(geometry);
-  const { team, spacing } = teamsFor(geometry, pass);
+  const width = widthFor(pass);
+  const { team, spacing } = teamsFor(geometry, pass, width);
   const groupsPerPart = Math.ceil(outputCount / (groupSize / team));
   const evenShare = count / team / Math.ceil(geometry.busyGroups / groupsPerPart);
-  const partLength = team * BATCH * Math.ceil(Math.min(Math.max(evenShare, FEWEST_ELEMENTS), MOST_ELEMENTS) / BATCH);
+  const share = Math.min(Math.max(evenShare, FEWEST_ELEMENTS), MOST_ELEMENTS);
+  const partLength = team * SHARE_UNIT * Math.ceil(share / SHARE_UNIT);
   const parts = Math.ceil(count / partLength);
   const variant = {
     program,
@@ -123,6 +160,8 @@ export function reduce(geometry: GpuGeometry, runtime: Runtime, pass: ReductionP
     indexBits: indexBitsOf(fusion),
     team,
     spacing,
+    width,
+    aligned: width > 1 && areAligned(pass, width),
   };
   const context = { fusion, pass, outputs: pass.outputsFor(parts), partLength };
   template.launch(runtime, variant, context, groupsPerPart * parts, count * outputCount * program.cost);
