@@ -4,14 +4,14 @@ import { type GpuGeometry, groupSizeOf } from "./geometry.ts";
 import { map } from "./map.ts";
 import { product } from "./product.ts";
 import { reduce } from "./reduce.ts";
-import { isThin } from "./thin-product.ts";
+import { isThin, thinProduct } from "./thin-product.ts";
 
 /** The schedules that all GPU backends share. */
 export function gpuSchedules(geometry: GpuGeometry): Schedules {
   return {
     map: (runtime, fusion) => map(geometry, runtime, fusion),
     reduce: (runtime, pass) => reduce(geometry, runtime, pass),
-    product: (runtime, job) => product(geometry, runtime, job),
+    product: (runtime, job) => (isThin(job) ? thinProduct : product)(geometry, runtime, job),
     threads: (runtime, job) => launchThreads(runtime, job, { ...geometry, groupSize: groupSizeOf(geometry) }),
     isSmallProduct: (size) => size.m * size.n < 256 && !isThin(size),
     hiddenCost: 64,

@@ -5,7 +5,6 @@ import { KernelTemplate } from "../../kernels/template.ts";
 import { locateTile, multiplyAdd, type ProductVariant, tileCount } from "../product.ts";
 import type { ProductJob } from "../schedules.ts";
 import { type GpuGeometry, groupSizeOf, indexBitsFor } from "./geometry.ts";
-import { isThin, thinProduct } from "./thin-product.ts";
 
 /** A thread keeps a square of this side in registers. */
 const PER_THREAD = 4;
@@ -69,7 +68,6 @@ const template = new KernelTemplate<Variant, ProductJob>("product", (source, var
 });
 
 export function product(geometry: GpuGeometry, runtime: Runtime, job: ProductJob): void {
-  if (isThin(job)) return thinProduct(geometry, runtime, job);
   const { a, b, output } = job;
   const side = 2 ** Math.floor(Math.log2(groupSizeOf(geometry)) / 2);
   const variant = {
