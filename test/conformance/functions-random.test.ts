@@ -26,9 +26,19 @@ const REWRITES: ((script: string) => string)[] = [
 ];
 
 type Mapper = (...args: unknown[]) => [number, number, boolean, number];
-const evaluate = (script: string): Mapper => new Function(`"use strict"; let made; ${script}; return made;`)();
+const evaluate = (script: string, math = Math): Mapper =>
+  new Function("Math", `"use strict"; let made; ${script}; return made;`)(math);
 
-onEachDevice(({ device, sample, float, hasFloat64 }) => {
+/** Every value that a function and its helper round to float32, on their way to the result. */
+function stepsOf(scripts: string[], args: number[]): number[] {
+  const steps: number[] = [];
+  const fround = (value: number) => steps[steps.push(Math.fround(value)) - 1];
+  const [code, helper] = scripts.map((script) => evaluate(script, Object.create(Math, { fround: { value: fround } })));
+  code(...args, helper);
+  return steps;
+}
+
+onEachDevice(({ device, sample, float, hasFloat64, isFlushed }) => {
   test.each(sample(SEEDS, 4))("random function %i gives what JavaScript gives", (seed) => {
     const { unit, integer, pick } = randomSource(seed);
     const floats = () =>
@@ -38,7 +48,8 @@ onEachDevice(({ device, sample, float, hasFloat64 }) => {
     const integers = () => Int32Array.from(range(LENGTH), () => (unit() < 0.3 ? integer(0, 2 ** 32) : integer(-9, 9)));
     const inputs = [floats(), floats(), integers(), integers()];
     const script = REWRITES[seed % REWRITES.length](`made = ${randomFunction(seed, float)};`);
-    const [code, helper] = [script, `made = ${passedHelper(float)}`].map(evaluate);
+    const scripts = [script, `made = ${passedHelper(float)}`];
+    const [code, helper] = scripts.map((each) => evaluate(each));
 
     const results = lw.broadcast(code, ...inputs.map((input) => lw.array(input, { device })), helper).map(valuesOf);
     const misses = range(LENGTH).flatMap((i) => {
@@ -48,6 +59,8 @@ onEachDevice(({ device, sample, float, hasFloat64 }) => {
         ? []
         : [{ args, found, expected }];
     });
-    expect(misses.slice(0, 1), script).toEqual([]);
+    // Once a device has flushed a value, the function may take any other path.
+    const faults = misses.filter(({ args }) => !stepsOf(scripts, args).some(isFlushed));
+    expect(faults.slice(0, 1), script).toEqual([]);
   });
 });
