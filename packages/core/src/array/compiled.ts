@@ -19,7 +19,7 @@ export function broadcast<Args extends unknown[], Result extends F.Returned>(
 }
 
 export interface ExplainOptions {
-  /** The form of the code. By default it is Lanewise's own IR. `"spirv"` and `"msl"` do not exist yet. */
+  /** The form of the code. By default it is Lanewise's own IR. */
   readonly target?: "ir" | "llvm" | "asm" | "ptx" | "spirv" | "msl";
   /** What it is for, such as `"cpu:x86-64-v3"` or `"cuda:sm_80"`, if not the arrays' device. It need not be present. */
   readonly processor?: string;

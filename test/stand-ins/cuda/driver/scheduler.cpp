@@ -77,17 +77,18 @@ class BlockRunner {
     u32 lanes = std::min(WARP_SIZE, block.threads - warpIndex * WARP_SIZE);
     for (bool released = true; released;) {
       for (u32 step = 0; step < lanes; step++) advance(warp[backwards ? lanes - 1 - step : step]);
+      // As on an H100, a mask may name the lanes that a block's last warp lacks. Reading from one is still a fault.
+      for (u32 lane = 0; lane < lanes && lanes < WARP_SIZE; lane++) warp[lane].members &= (1u << lanes) - 1;
       released = false;
       for (u32 lane = 0; lane < lanes; lane++) {
-        if (!waitsForWarp(warp[lane]) || absentMember(warp, lanes, lane) >= 0) continue;
+        if (!waitsForWarp(warp[lane]) || absentMember(warp, lane) >= 0) continue;
         exchange(warp, warp[lane].stop, warp[lane].members);
         released = true;
       }
     }
     for (u32 lane = 0; lane < lanes; lane++) {
       if (!waitsForWarp(warp[lane])) continue;
-      u32 absent = absentMember(warp, lanes, lane);
-      std::string reason = absent < lanes ? whatBecameOf(warp[absent]) : text("the warp has no lane %u", absent);
+      std::string reason = whatBecameOf(warp[absentMember(warp, lane)]);
       failAt(warp[lane], "not all the named threads reach a shuffle, vote or warp barrier: " + reason);
     }
   }
@@ -109,12 +110,12 @@ class BlockRunner {
   }
 
   // A lane that this one names but that is not waiting with it, or -1.
-  static int absentMember(const Thread *warp, u32 lanes, u32 lane) {
+  static int absentMember(const Thread *warp, u32 lane) {
     const Thread &thread = warp[lane];
     if (!(thread.members >> lane & 1)) failAt(thread, "a thread is not in its own member mask");
     int absent = -1;
     forEachLane(thread.members, [&](u32 other) {
-      if (other >= lanes || warp[other].stop != thread.stop || warp[other].members != thread.members) absent = other;
+      if (warp[other].stop != thread.stop || warp[other].members != thread.members) absent = other;
     });
     return absent;
   }
