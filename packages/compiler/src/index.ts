@@ -1,6 +1,7 @@
 export { digest } from "./digest.ts";
 export * as frontend from "./frontend/index.ts";
 export { Builder, type Cell, type Input, Term } from "./ir/builder.ts";
+export { halfBits, halfValue } from "./ir/half.ts";
 export { type AccessHints, isMemory, type Kernel, type Memory } from "./ir/nodes.ts";
 export { printKernel } from "./ir/print.ts";
 export * from "./ir/types.ts";

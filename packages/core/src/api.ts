@@ -19,7 +19,7 @@ export { type DeviceInfo as Device, synchronize } from "./device/device.ts";
 export { type DeviceLike, devices, setDefaultDevice } from "./device/registry.ts";
 export { type Stats, stats } from "./device/stats.ts";
 export type { ProfileEvent } from "./device/timeline.ts";
-export type { DefaultFloat, DType } from "./dtypes.ts";
+export type { Complex, DefaultComplex, DefaultFloat, DType } from "./dtypes.ts";
 export {
   CompileError,
   DeviceError,

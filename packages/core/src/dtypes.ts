@@ -1,4 +1,15 @@
-import { type ElementType, integerRange, isFloat, isInteger, type Literal, TYPES } from "@lanewise/compiler";
+import {
+  complexOf,
+  type ElementType,
+  integerRange,
+  isComplex,
+  isFloat,
+  isHalf,
+  isInteger,
+  type Literal,
+  literalOf,
+  TYPES,
+} from "@lanewise/compiler";
 import { DTypeError, show } from "./errors.ts";
 
 /** The type of an array's elements. */
@@ -7,24 +18,47 @@ export type DType = ElementType;
 /** What plain numbers become: `float64`, or `float32` on a device without it. */
 export type DefaultFloat = "float64" | "float32";
 
+/** The same for `{ re, im }`. */
+export type DefaultComplex = "complex128" | "complex64";
+
+/** A complex number. */
+export interface Complex {
+  readonly re: number;
+  readonly im: number;
+}
+
+const FROM_FLOAT64 = ["float64", "complex128"] as const;
+const FROM_FLOAT32 = ["float32", "float64", "complex64", "complex128"] as const;
+const FROM_FLOAT16 = ["float16", "bfloat16", ...FROM_FLOAT32] as const;
+
 /** For each dtype, from the narrowest up, those that NumPy casts it to safely. Promotion and its static type follow. */
 export const SAFE_CASTS = {
-  bool: ["bool", "int8", "uint8", "int16", "uint16", "int32", "uint32", "int64", "uint64", "float32", "float64"],
-  int8: ["int8", "int16", "int32", "int64", "float32", "float64"],
-  uint8: ["uint8", "int16", "uint16", "int32", "uint32", "int64", "uint64", "float32", "float64"],
-  int16: ["int16", "int32", "int64", "float32", "float64"],
-  uint16: ["uint16", "int32", "uint32", "int64", "uint64", "float32", "float64"],
-  int32: ["int32", "int64", "float64"],
-  uint32: ["uint32", "int64", "uint64", "float64"],
-  int64: ["int64", "float64"],
-  uint64: ["uint64", "float64"],
-  float32: ["float32", "float64"],
-  float64: ["float64"],
+  bool: ["bool", "int8", "uint8", "int16", "uint16", "int32", "uint32", "int64", "uint64", ...FROM_FLOAT16],
+  int8: ["int8", "int16", "int32", "int64", ...FROM_FLOAT16],
+  uint8: ["uint8", "int16", "uint16", "int32", "uint32", "int64", "uint64", ...FROM_FLOAT16],
+  int16: ["int16", "int32", "int64", ...FROM_FLOAT32],
+  uint16: ["uint16", "int32", "uint32", "int64", "uint64", ...FROM_FLOAT32],
+  int32: ["int32", "int64", ...FROM_FLOAT64],
+  uint32: ["uint32", "int64", "uint64", ...FROM_FLOAT64],
+  int64: ["int64", ...FROM_FLOAT64],
+  uint64: ["uint64", ...FROM_FLOAT64],
+  float16: ["float16", ...FROM_FLOAT32],
+  bfloat16: ["bfloat16", ...FROM_FLOAT32],
+  float32: FROM_FLOAT32,
+  float64: FROM_FLOAT64,
+  complex64: ["complex64", "complex128"],
+  complex128: ["complex128"],
 } as const satisfies Record<DType, readonly DType[]>;
 
 const safeCasts: Record<DType, readonly DType[]> = SAFE_CASTS;
 
 export const bytesOf = (dtype: DType): number => TYPES[dtype].bytes;
+
+/** Whether it is a float or a complex dtype. */
+export const isInexact = (dtype: DType): boolean => isFloat(dtype) || isComplex(dtype);
+
+/** The dtype in which sums and products of a dtype are worked out. */
+export const widened = (dtype: DType): DType => (isHalf(dtype) ? "float32" : dtype);
 
 /** The narrowest dtype that holds both. */
 export function promote(a: DType, b: DType): DType {
@@ -32,7 +66,7 @@ export function promote(a: DType, b: DType): DType {
 }
 
 /** What a plain value says about the result's dtype. A `whole` number is an integer only beside an array. */
-export type WeakKind = "boolean" | "bigint" | "whole" | "fraction";
+export type WeakKind = "boolean" | "bigint" | "whole" | "fraction" | "complex";
 
 export function weakKindOf(value: Literal): WeakKind {
   if (typeof value === "number") return Number.isInteger(value) ? "whole" : "fraction";
@@ -40,15 +74,22 @@ export function weakKindOf(value: Literal): WeakKind {
 }
 
 /** The dtype of a plain value on its own. */
-export const DTYPE_OF_WEAK = { boolean: "bool", bigint: "int64", whole: "float64", fraction: "float64" } as const;
+export const DTYPE_OF_WEAK = {
+  boolean: "bool",
+  bigint: "int64",
+  whole: "float64",
+  fraction: "float64",
+  complex: "complex128",
+} as const;
 
 /** A plain value changes an array's dtype only if it is of a higher kind. */
 export function promoteWeak(dtype: DType, kind: WeakKind): DType {
-  if (kind === "boolean" || isFloat(dtype)) return dtype;
+  if (kind === "complex") return isInexact(dtype) ? complexOf(dtype) : "complex128";
+  if (kind === "boolean" || isInexact(dtype)) return dtype;
   return kind === "fraction" ? "float64" : dtype === "bool" ? "int64" : dtype;
 }
 
-const KIND_ORDER = ["bool", "unsigned", "signed", "float"];
+const KIND_ORDER = ["bool", "unsigned", "signed", "float", "complex"];
 
 /** NumPy's `same_kind` rule, which governs `+=`. */
 export function castsWithinKind(from: DType, to: DType): boolean {
@@ -72,7 +113,7 @@ export const integerBounds = (dtype: DType): readonly number[] => INTEGER_BOUNDS
 
 /** A plain value as an element. Fractions truncate, as in NumPy, and an integer that does not fit is refused. */
 export function toElement(operation: string, value: Literal, dtype: DType): Literal {
-  if (dtype === "float64" || dtype === "float32") return Number(value);
+  if (isInexact(dtype)) return isHalf(dtype) ? literalOf(dtype, value) : Number(value);
   if (dtype === "bool") return Number(value) !== 0;
   const whole = typeof value === "bigint" ? value : Math.trunc(Number(value)) + 0;
   const [least, limit] = INTEGER_BOUNDS[dtype];

@@ -1,4 +1,5 @@
 import {
+  type BasicType,
   compileJs,
   type ElementType,
   isMemory,
@@ -67,7 +68,7 @@ export class ScriptDriver implements Driver<Memory, Code> {
     const typed = buffers.map((type, at) => {
       if (!type) return args[at] as Literal;
       const { bytes, views } = args[at] as Memory;
-      views[type] ??= new TYPED_ARRAYS[type](bytes);
+      views[type] ??= new TYPED_ARRAYS[type as BasicType](bytes);
       return views[type];
     });
     run(groups, ...typed);

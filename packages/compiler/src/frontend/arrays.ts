@@ -1,10 +1,10 @@
 import type { Node } from "acorn";
 import type { Term } from "../ir/builder.ts";
 import type { Memory } from "../ir/nodes.ts";
-import { type ElementType, isFloat } from "../ir/types.ts";
+import { type ElementType, isBasic, isComplex, isFloat, isHalf, realOf } from "../ir/types.ts";
 import type { Context } from "./context.ts";
-import { computed, elementType, joinTypes, type NumberType, type Numeric, storageOf } from "./numbers.ts";
-import { type ArrayValue, builtin, type Place, tupleOf, UNDEFINED, type Value } from "./values.ts";
+import { computed, elementType, joinTypes, type Numbers, type NumberType, type Numeric, storageOf } from "./numbers.ts";
+import { type ArrayValue, builtin, type Place, recordOf, tupleOf, UNDEFINED, type Value } from "./values.ts";
 
 export const MAX_LOCAL_LENGTH = 1024;
 
@@ -17,6 +17,25 @@ export function fromWord(word: bigint, dtype: ElementType): number | bigint | bo
   const { buffer } = BigInt64Array.of(word);
   if (isFloat(dtype)) return new (dtype === "float32" ? Float32Array : Float64Array)(buffer)[0];
   return dtype === "bool" ? word !== 0n : dtype === "uint64" ? BigInt.asUintN(64, word) : word;
+}
+
+/** An element as a function sees it. A complex one is `{ re, im }`. */
+export function valueOfElement(element: Term, type: NumberType): Value {
+  if (!isComplex(element.type)) return computed(isHalf(element.type) ? element.to("float32") : element, type);
+  return recordOf(Object.entries({ re: computed(element.real(), type), im: computed(element.imaginary(), type) }));
+}
+
+/** The two numbers of a record that has just `re` and `im`. */
+export function partsOf(value: Value): Numeric[] | undefined {
+  if (value.kind !== "record" || value.fields.size !== 2) return undefined;
+  const parts = ["re", "im"].map((name) => value.fields.get(name)?.get());
+  return parts.every((part) => part?.kind === "number") ? parts : undefined;
+}
+
+/** One number, or a complex number's two, as an element. */
+export function elementFrom(numbers: Numbers, type: ElementType, [real, imaginary]: readonly Numeric[]): Term {
+  if (!imaginary) return isBasic(type) ? numbers.as(type, real) : numbers.as(real.type.dtype, real).to(type);
+  return numbers.as(realOf(type), real).withImaginary(numbers.as(realOf(type), imaginary));
 }
 
 /** Runs `use` on an element's offset if the indices are in range, and otherwise records the failure. */
@@ -76,12 +95,12 @@ export function fetchElement(
   indices: Numeric[],
   node: Node,
   fetch: (offset: Term) => Term,
-): Numeric {
+): Value {
   const { builder } = context;
   const result = builder.variable(builder.constant(array.memory.type, 0));
   array.onRead?.();
   atElement(context, array, indices, node, (offset) => result.set(fetch(offset)));
-  return computed(result.get(), array.element);
+  return valueOfElement(result.get(), array.element);
 }
 
 export function elementOf(context: Context, array: ArrayValue, indices: Numeric[], node: Node): Required<Place> {
@@ -89,9 +108,9 @@ export function elementOf(context: Context, array: ArrayValue, indices: Numeric[
   return {
     get: () => fetchElement(context, array, indices, node, (offset) => builder.load(array.memory, offset)),
     set(value) {
-      const number = context.number(value, node);
-      array.onWrite?.(number);
-      const element = numbers.as(array.memory.type, number);
+      const parts = (isComplex(array.memory.type) && partsOf(value)) || [context.number(value, node)];
+      array.onWrite?.(parts[0]);
+      const element = elementFrom(numbers, array.memory.type, parts);
       atElement(context, array, indices, node, (offset) => builder.store(array.memory, offset, element));
     },
   };

@@ -1,6 +1,6 @@
 import type { Node } from "acorn";
 import type { Term } from "../ir/builder.ts";
-import { type ElementType, isFloat, TYPED_ARRAYS } from "../ir/types.ts";
+import { type BasicType, type ElementType, isFloat, TYPED_ARRAYS } from "../ir/types.ts";
 import * as math from "../math/index.ts";
 import { divideTruncating } from "../math/integer.ts";
 import { localArray, localArrayOf, MAX_LOCAL_LENGTH } from "./arrays.ts";
@@ -221,6 +221,6 @@ export function globalNamed(context: Context, name: string): Value | undefined {
     case "Array":
       return arrayConstructor(context);
   }
-  const dtype = (Object.keys(TYPED_ARRAYS) as ElementType[]).findLast((each) => TYPED_ARRAYS[each].name === name);
+  const dtype = (Object.keys(TYPED_ARRAYS) as BasicType[]).findLast((each) => TYPED_ARRAYS[each].name === name);
   return dtype && arrayConstructor(context, dtype);
 }

@@ -1,5 +1,5 @@
 // From a user's JavaScript function to IR.
-export { fromWord, toWord } from "./arrays.ts";
+export { elementFrom, fromWord, partsOf, toWord, valueOfElement } from "./arrays.ts";
 export { translate } from "./calls.ts";
 export { Context, type FailureSite, type Settings } from "./context.ts";
 export { Facts } from "./facts.ts";

@@ -5,7 +5,9 @@ import {
   integerRange,
   isBigInteger,
   isFloat,
+  isHalf,
   type Literal,
+  realOf,
   type ScalarType,
 } from "../ir/types.ts";
 import { divideTruncating, saturate } from "../math/integer.ts";
@@ -45,8 +47,9 @@ export const truth = (term: Term): Numeric => computed(term, BOOL);
 
 export const fitsWhole = (float: Term): Term => float.abs().lt(2 ** 62);
 
+/** The type of an element, or of each of its parts. A 16-bit float computes as float32. */
 export const elementType = (dtype: ElementType): NumberType =>
-  isBigInteger(dtype) ? { dtype, wide: "element" } : { dtype };
+  isBigInteger(dtype) ? { dtype, wide: "element" } : { dtype: isHalf(dtype) ? "float32" : realOf(dtype) };
 
 /** −0 and numbers past 2^53 behave as floats do. */
 export const isWhole = (value: number): boolean => Number.isSafeInteger(value) && !Object.is(value, -0);

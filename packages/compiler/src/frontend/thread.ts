@@ -1,7 +1,7 @@
 import type { Node } from "acorn";
 import type { Term } from "../ir/builder.ts";
 import type { AtomicOperation, Memory } from "../ir/nodes.ts";
-import { type ElementType, isFloat, TYPED_ARRAYS, TYPES } from "../ir/types.ts";
+import { type ElementType, isComplex, isFloat, realOf, TYPES } from "../ir/types.ts";
 import { isNan } from "../math/index.ts";
 import type { Triple } from "../passes/split-groups.ts";
 import { fetchElement, flatArray } from "./arrays.ts";
@@ -165,7 +165,11 @@ export class Thread {
     const { context } = this;
     this.requireGroups(node);
     const dtype = (type.kind === "text" ? nameOf(context, type, node) : "") as ElementType;
-    if (!Object.hasOwn(TYPED_ARRAYS, dtype) || (dtype === "float64" && context.settings.float !== dtype)) {
+    if (
+      !Object.hasOwn(TYPES, dtype) ||
+      (dtype as string) === "index" ||
+      (realOf(dtype) === "float64" && context.settings.float !== "float64")
+    ) {
       context.refuse(node, 'The first argument must be one of the device\'s dtypes, such as "float32".');
     }
     const length = context.count(size, node, SHARED_BYTES);
@@ -200,7 +204,11 @@ export class Thread {
       );
     }
     const { type } = array.memory;
-    if (TYPES[type].bytes < 4 || (isFloat(type) && !["add", "min", "max", "exchange"].includes(operation))) {
+    if (
+      TYPES[type].bytes < 4 ||
+      isComplex(type) ||
+      (isFloat(type) && !["add", "min", "max", "exchange"].includes(operation))
+    ) {
       context.refuse(node, `${name} does not work on ${type}. Use an array of 32-bit or 64-bit integers.`);
     }
     array.onWrite?.(values[0]);

@@ -13,7 +13,16 @@ import type {
   Variable,
 } from "./nodes.ts";
 import { type Primitive, signatureOf } from "./primitives.ts";
-import { type ElementType, isInteger, type Literal, literalOf, type ScalarType } from "./types.ts";
+import {
+  complexOf,
+  type ElementType,
+  isComplex,
+  isInteger,
+  type Literal,
+  literalOf,
+  realOf,
+  type ScalarType,
+} from "./types.ts";
 
 /** A term, or a literal that takes the type of the term beside it. */
 export type Input = Term | Literal;
@@ -138,7 +147,7 @@ export class Term implements Register {
     return this.builder.compute(model.type, { kind: "select", operands });
   }
 
-  /** Converts by value. A conversion to `bool` tests for non-zero. */
+  /** Converts by value. A conversion to `bool` tests for non-zero, and any other to a real type drops an imaginary part. */
   to(type: ScalarType): Term {
     if (type === this.type) return this;
     return type === "bool" ? this.ne(0) : this.builder.compute(type, { kind: "convert", operands: [this] });
@@ -146,6 +155,23 @@ export class Term implements Register {
 
   bitcast(type: ElementType): Term {
     return this.builder.compute(type, { kind: "bitcast", operands: [this] });
+  }
+
+  /** The real part, which is all there is of a real number. */
+  real(): Term {
+    return isComplex(this.type)
+      ? this.builder.compute(realOf(this.type), { kind: "part", operands: [this], which: 0 })
+      : this;
+  }
+
+  imaginary(): Term {
+    if (!isComplex(this.type)) return this.like(0);
+    return this.builder.compute(realOf(this.type), { kind: "part", operands: [this], which: 1 });
+  }
+
+  /** The complex number that has this float32 or float64 as its real part. */
+  withImaginary(imaginary: Input): Term {
+    return this.builder.compute(complexOf(this.type), { kind: "compose", operands: [this, this.like(imaginary)] });
   }
 
   shuffleXor(distance: number): Term {
@@ -187,7 +213,12 @@ export class Builder {
   private readonly constants: Block = [];
   private readonly body: Block = [];
   private block = this.body;
-  private idCount = 0;
+  private idCount: number;
+
+  /** A pass that adds to a kernel starts its ids after that kernel's. */
+  constructor(firstId = 0) {
+    this.idCount = firstId;
+  }
 
   /** A measure of the code so far. */
   get size(): number {
@@ -272,25 +303,25 @@ export class Builder {
 
   /** Vectorised, a branch costs nothing unless one of the lanes takes it. */
   if(condition: Term, whenTrue: () => void, whenFalse: () => void = () => {}): void {
-    this.emit({ kind: "if", condition, whenTrue: this.nested(whenTrue), whenFalse: this.nested(whenFalse) });
+    this.emit({ kind: "if", condition, whenTrue: this.record(whenTrue), whenFalse: this.record(whenFalse) });
   }
 
   for(start: Input, end: Input, step: Input, body: (counter: Term) => void): void {
     const counter = this.fresh("index");
     const bounds = { start: this.index(start), end: this.index(end), step: this.index(step) };
-    this.emit({ kind: "for", counter, ...bounds, body: this.nested(() => body(counter)) });
+    this.emit({ kind: "for", counter, ...bounds, body: this.record(() => body(counter)) });
   }
 
   while(holds: () => Term, body: () => void): void {
     const test: Block = [];
     const condition = this.into(test, holds);
-    this.emit({ kind: "while", test, condition, body: this.nested(body) });
+    this.emit({ kind: "while", test, condition, body: this.record(body) });
   }
 
   /** Runs the body on `width` lanes at once. Variables declared inside belong to a lane; those outside take only what all lanes share. */
   lanes(width: number, body: (lane: Term) => void): void {
     const lane = this.fresh("index");
-    this.emit({ kind: "lanes", width, lane, body: this.nested(() => body(lane)) });
+    this.emit({ kind: "lanes", width, lane, body: this.record(() => body(lane)) });
   }
 
   compute(type: ScalarType, computation: Unassigned<Computation>): Term {
@@ -311,11 +342,12 @@ export class Builder {
     return new Term(this, this.idCount++, type);
   }
 
-  private emit(statement: Statement): void {
+  emit(statement: Statement): void {
     this.block.push(statement);
   }
 
-  private nested(build: () => void): Block {
+  /** The statements that `build` writes, which are kept out of the current block. */
+  record(build: () => void): Block {
     const block: Block = [];
     this.into(block, build);
     return block;

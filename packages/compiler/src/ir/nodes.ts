@@ -56,6 +56,9 @@ export type Computation = { readonly result: Register } & (
   /** By value. Integers wrap. Floats truncate towards zero, and give an arbitrary integer if they do not fit. */
   | { readonly kind: "convert"; readonly operands: readonly [Register] }
   | { readonly kind: "bitcast"; readonly operands: readonly [Register] }
+  /** The real part of a complex number, or for 1 the imaginary one; and the number that has two parts. */
+  | { readonly kind: "part"; readonly operands: readonly [Register]; readonly which: 0 | 1 }
+  | { readonly kind: "compose"; readonly operands: readonly [Register, Register] }
   | { readonly kind: "position"; readonly position: Position }
   /** The operand in the lane whose number differs by `distance` under xor. Every lane must take part. */
   | { readonly kind: "shuffle"; readonly operands: readonly [Register]; readonly distance: number }

@@ -1,4 +1,4 @@
-import { isFloat, isInteger, type ScalarType } from "./types.ts";
+import { isComplex, isFloat, isInteger, type ScalarType } from "./types.ts";
 
 interface Signature {
   readonly arity: number;
@@ -8,6 +8,8 @@ interface Signature {
 
 const anything = (): boolean => true;
 const numbers = (type: ScalarType): boolean => type !== "bool";
+const reals = (type: ScalarType): boolean => numbers(type) && !isComplex(type);
+const inexact = (type: ScalarType): boolean => isFloat(type) || isComplex(type);
 const words = (type: ScalarType): boolean => isInteger(type) && type !== "index";
 const bits = (type: ScalarType): boolean => type === "bool" || words(type);
 
@@ -25,9 +27,9 @@ export const PRIMITIVES = {
   rem: { arity: 2, accepts: isInteger },
   neg: { arity: 1, accepts: numbers },
   /** `a < b ? a : b`, so a NaN on either side gives `b`. */
-  min: { arity: 2, accepts: numbers },
+  min: { arity: 2, accepts: reals },
   /** `a > b ? a : b`, so a NaN on either side gives `b`. */
-  max: { arity: 2, accepts: numbers },
+  max: { arity: 2, accepts: reals },
 
   abs: { arity: 1, accepts: isFloat },
   sqrt: { arity: 1, accepts: isFloat },
@@ -39,7 +41,7 @@ export const PRIMITIVES = {
   /** `a * b + c`, rounded once. Slow where the hardware lacks it. */
   fma: { arity: 3, accepts: isFloat },
   /** `a * b + c`, rounded once or twice, whichever is faster on the target. */
-  mulAdd: { arity: 3, accepts: isFloat },
+  mulAdd: { arity: 3, accepts: inexact },
 
   and: { arity: 2, accepts: bits },
   or: { arity: 2, accepts: bits },
@@ -52,8 +54,8 @@ export const PRIMITIVES = {
   eq: { arity: 2, accepts: anything, compares: true },
   /** The only comparison that is true of a NaN. */
   ne: { arity: 2, accepts: anything, compares: true },
-  lt: { arity: 2, accepts: numbers, compares: true },
-  le: { arity: 2, accepts: numbers, compares: true },
+  lt: { arity: 2, accepts: reals, compares: true },
+  le: { arity: 2, accepts: reals, compares: true },
 } as const satisfies Record<string, Signature>;
 
 export type Primitive = keyof typeof PRIMITIVES;

@@ -22,6 +22,7 @@ function describeMemory(memory: Memory): string {
 function details(statement: Statement): (string | number | false | undefined)[] {
   if (statement.kind === "constant") return [Object.is(statement.value, -0) ? "-0" : String(statement.value)];
   if (statement.kind === "position") return [statement.position];
+  if (statement.kind === "part") return [statement.which];
   if (statement.kind === "shuffle") return [statement.distance];
   if (statement.kind === "for") return [`${typed(statement.counter)} in`];
   if (statement.kind === "lanes") return [`${typed(statement.lane)} of`, statement.width];

@@ -1,7 +1,7 @@
 import { type Access, type Block, inputsOf, type Kernel, type Register, type Statement } from "./nodes.ts";
 import { signatureOf } from "./primitives.ts";
 import { printStatement } from "./print.ts";
-import { isInteger, type ScalarType, TYPES } from "./types.ts";
+import { isComplex, isInteger, realOf, type ScalarType, TYPES } from "./types.ts";
 
 type Shape = Pick<Register, "type" | "lanes">;
 
@@ -31,9 +31,15 @@ function typesFit(statement: Statement): boolean {
       return statement.result.type !== "bool" && statement.operands[0].lanes === statement.result.lanes;
     case "bitcast": {
       const [from, to] = [statement.operands[0], statement.result];
-      const hasBits = [from, to].every(({ type }) => type !== "bool" && type !== "index");
+      const hasBits = [from, to].every(({ type }) => type !== "bool" && type !== "index" && !isComplex(type));
       return hasBits && from.lanes === to.lanes && TYPES[from.type].bytes === TYPES[to.type].bytes;
     }
+    case "part":
+      return isComplex(statement.operands[0].type) && is(statement.result, realOf(statement.operands[0].type));
+    case "compose":
+      return (
+        isComplex(statement.result.type) && statement.operands.every((part) => is(part, realOf(statement.result.type)))
+      );
     case "shuffle":
       return same(statement.operands[0], statement.result);
     case "firstLane":
@@ -56,7 +62,8 @@ function typesFit(statement: Statement): boolean {
     case "atomic": {
       const { result, operands, operation } = statement;
       const takesFloats = !["and", "or", "xor", "compareExchange"].includes(operation);
-      const typeFits = TYPES[result.type].bytes >= 4 && (takesFloats || isInteger(result.type));
+      const typeFits =
+        TYPES[result.type].bytes >= 4 && !isComplex(result.type) && (takesFloats || isInteger(result.type));
       return typeFits && accessFits(statement, result) && operands.every((operand) => same(operand, result));
     }
     case "exchange":

@@ -14,7 +14,9 @@ export type DTypeOfScalar<X> = X extends boolean
   ? "bool"
   : X extends bigint
     ? "int64" | "uint64"
-    : Exclude<DType, "bool">;
+    : Exclude<RealDType, "float16" | "bfloat16">;
+
+type RealDType = Exclude<DType, "bool" | T.ComplexDType>;
 
 type Callable = (...args: never[]) => unknown;
 
@@ -33,7 +35,7 @@ export type Element<X> =
 export type Elements<Args extends unknown[]> = { [Key in keyof Args]: Element<Args[Key]> };
 
 /** An array inside a kernel. Brackets count its elements in row-major order, in a view too. */
-export interface KernelArray<D extends DType = Exclude<DType, "bool">> {
+export interface KernelArray<D extends DType = RealDType> {
   [index: number]: T.ItemOf<D>;
   /** Only for the types: it ties a parameter to the arrays that can be passed for it. */
   readonly __dtype?: D;
@@ -87,7 +89,7 @@ interface Coordinates {
 }
 
 /** Updates one element with no other thread coming between, and gives its old value. */
-type Atomic = (array: KernelArray<Exclude<DType, "bool">>, index: number, value: number) => number;
+type Atomic = (array: KernelArray<RealDType>, index: number, value: number) => number;
 
 /** A kernel's first parameter. */
 export interface Thread {
@@ -115,12 +117,7 @@ export interface Thread {
   readonly atomicXor: Atomic;
   readonly atomicExchange: Atomic;
   /** Writes `value` only if the element is `expected`. Gives its old value. */
-  atomicCompareExchange(
-    array: KernelArray<Exclude<DType, "bool">>,
-    index: number,
-    expected: number,
-    value: number,
-  ): number;
+  atomicCompareExchange(array: KernelArray<RealDType>, index: number, expected: number, value: number): number;
 
   /** A subgroup is 32 neighbouring threads of a group, on every device. */
   readonly subgroupSize: number;

@@ -36,8 +36,8 @@ const lift =
 
 // biome-ignore format: a list of names.
 export const {
-  abs, acos, acosh, add, asin, asinh, atan, atan2, atanh, bitwiseAnd, bitwiseInvert, bitwiseLeftShift, bitwiseOr,
-  bitwiseRightShift, bitwiseXor, ceil, conj, copysign, cos, cosh, divide, equal, exp, expm1, floor, floorDivide,
+  abs, acos, acosh, add, angle, asin, asinh, atan, atan2, atanh, bitwiseAnd, bitwiseInvert, bitwiseLeftShift, bitwiseOr,
+  bitwiseRightShift, bitwiseXor, ceil, complex, conj, copysign, cos, cosh, divide, equal, exp, expm1, floor, floorDivide,
   greater, greaterEqual, hypot, imag, isfinite, isinf, isnan, less, lessEqual, log, log10, log1p, log2, logaddexp,
   logicalAnd, logicalNot, logicalOr, logicalXor, maximum, minimum, multiply, negative, nextafter, notEqual, positive,
   pow, real, reciprocal, remainder, round, sign, signbit, sin, sinh, sqrt, square, subtract, tan, tanh, trunc,
@@ -103,11 +103,11 @@ export const prod = method<Accumulating<T.TotalOptions, "total">>("prod");
 /** The arithmetic mean. */
 export const mean = method<Accumulating<T.TotalOptions, "average">>("mean");
 /** The variance. */
-const variance = method<Accumulating<T.SpreadOptions, "average">>("var");
+const variance = method<Accumulating<T.SpreadOptions, "spread">>("var");
 
 export { variance as var };
 /** The standard deviation. */
-export const std = method<Accumulating<T.SpreadOptions, "average">>("std");
+export const std = method<Accumulating<T.SpreadOptions, "spread">>("std");
 /** The least element, or NaN if there is one. */
 export const min = method<Keeps<ReductionArguments>>("min");
 /** The greatest element, or NaN if there is one. */
@@ -143,6 +143,9 @@ export const copy = method<Like<"copy">>("copy");
 /** The elements converted. Floats truncate to integers. */
 export const astype =
   method<<To extends DType>(x: T.Operand, dtype: To, options?: { readonly copy?: boolean }) => NDArray<To>>("astype");
+
+/** A view of the same bytes as another dtype. If that has another size, the last axis grows or shrinks. */
+export const view = method<<To extends DType>(x: T.Operand, dtype: To) => NDArray<To>>("view");
 
 /** Limits the elements to a range. Null leaves an end open. */
 export const clip =

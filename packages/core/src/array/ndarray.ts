@@ -1,6 +1,7 @@
+import { isComplex } from "@lanewise/compiler";
 import type { DeviceInfo } from "../device/device.ts";
 import { type DeviceLike, resolveDevice } from "../device/registry.ts";
-import type { DType } from "../dtypes.ts";
+import type { Complex, DType } from "../dtypes.ts";
 import { LanewiseError, ShapeError, show } from "../errors.ts";
 import { broadcast, type Results } from "../functions/broadcast.ts";
 import { fold, scan } from "../functions/folds.ts";
@@ -81,9 +82,9 @@ export interface NDArray<D extends DType = DType> extends ElementwiseMethods, Up
   /** The arithmetic mean. */
   mean: Accumulating<T.TotalOptions, "average">;
   /** The variance. */
-  var: Accumulating<T.SpreadOptions, "average">;
+  var: Accumulating<T.SpreadOptions, "spread">;
   /** The standard deviation. */
-  std: Accumulating<T.SpreadOptions, "average">;
+  std: Accumulating<T.SpreadOptions, "spread">;
   /** The least element, or NaN if there is one. */
   min(...args: ReductionArguments): NDArray<D>;
   /** The greatest element, or NaN if there is one. */
@@ -264,9 +265,14 @@ export class NDArray<D extends DType = DType> {
     return wrap(views.flip(valueIn(this), axis));
   }
 
-  /** The elements converted. Floats truncate to integers. */
+  /** The elements converted. Floats truncate to integers, and complex numbers lose their imaginary parts. */
   astype<To extends DType>(dtype: To, options?: { readonly copy?: boolean }): NDArray<To> {
     return wrap(astype(valueIn(this), dtype, options));
+  }
+
+  /** A view of the same bytes as another dtype. If that has another size, the last axis grows or shrinks. */
+  view<To extends DType>(dtype: To): NDArray<To> {
+    return wrap(views.reinterpret(valueIn(this), dtype));
   }
 
   /** A row-major array of its own with the same elements. */
@@ -328,7 +334,7 @@ export class NDArray<D extends DType = DType> {
     return toLists(await downloadAsync(x), x.shape, format);
   }
 
-  /** A row-major copy of the elements. Bools are 0 and 1. */
+  /** A row-major copy of the elements. Bools are 0 and 1, 16-bit floats widen, and a complex number takes two places. */
   toTypedArray<A extends DType>(this: NDArray<A>): T.TypedArrayOf<A> {
     return download(valueIn(this)) as T.TypedArrayOf<A>;
   }
@@ -338,13 +344,14 @@ export class NDArray<D extends DType = DType> {
     return (await downloadAsync(valueIn(this))) as T.TypedArrayOf<A>;
   }
 
-  /** A copy as an object of the `ndarray` package. */
+  /** A copy as an object of the `ndarray` package. Complex numbers get a last axis of two. */
   toNdarray<A extends DType>(this: NDArray<A>): T.ScijsArray<A> {
-    return toNdarray(this.toTypedArray(), this.shape) as NdarrayLike as T.ScijsArray<A>;
+    const shape = isComplex(this.dtype) ? [...this.shape, 2] : this.shape;
+    return toNdarray(this.toTypedArray(), shape) as NdarrayLike as T.ScijsArray<A>;
   }
 
   /** Nested lists, for `JSON.stringify`. */
-  toJSON(): T.Nested<number | boolean> {
+  toJSON(): T.Nested<T.ItemOf<DType>> {
     return (this as NDArray).toArray();
   }
 
@@ -372,7 +379,7 @@ export class NDArray<D extends DType = DType> {
 
   /** A 0-d array converts to its value, and any array to its text. */
   [Symbol.toPrimitive](hint: string): number | boolean | string {
-    if (this.ndim === 0) return (this as NDArray).item();
+    if (this.ndim === 0 && !isComplex(this.dtype)) return (this as NDArray).item() as number | boolean;
     if (hint === "string") return this.toString();
     throw new TypeError(
       `An array of shape ${show(this.shape)} is not a number, so JavaScript's operators do not work on it. ` +
@@ -397,7 +404,9 @@ export function unwrap(given: unknown): unknown {
 }
 
 export function unwrapOptions(given: unknown): unknown {
-  return isPlainObject(given) && given.like ? { ...given, like: unwrap(given.like) } : unwrap(given);
+  if (!isPlainObject(given)) return unwrap(given);
+  if (given.like) return { ...given, like: unwrap(given.like) };
+  return given.where ? { ...given, where: unwrap(given.where) } : given;
 }
 
 /** The class of the arrays on each kind of device. */
@@ -411,7 +420,9 @@ export function wrap(value: Value): NDArray<never> {
 /** An array for each number that a function returns, arranged as it arranges them. */
 export type Mapped<Result> = [Result] extends [F.Scalar]
   ? NDArray<F.DTypeOfScalar<Result>>
-  : { -readonly [Key in keyof Result]: Mapped<Result[Key]> };
+  : [Result, keyof Result] extends [Complex, keyof Complex]
+    ? NDArray<T.ComplexDType>
+    : { -readonly [Key in keyof Result]: Mapped<Result[Key]> };
 
 export function wrapResults(results: Results<Value>): unknown {
   if (results instanceof Value) return wrap(results);
@@ -449,7 +460,7 @@ for (const entry of Object.values(elementwise).filter(({ name }) => UPDATES.some
 for (const [name, reduce] of Object.entries(REDUCTIONS)) {
   const answersYesOrNo = name === "any" || name === "all";
   install(name, function (axis, options) {
-    const result = reduce(valueIn(this), axis, options);
+    const result = reduce(valueIn(this), unwrapOptions(axis), unwrapOptions(options));
     return answersYesOrNo && axis === undefined && options === undefined ? itemOf(name, result) : wrap(result);
   });
 }

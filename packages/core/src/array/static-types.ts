@@ -1,7 +1,7 @@
 import type { TYPED_ARRAYS } from "@lanewise/compiler";
 import type { NdArray } from "ndarray";
 import type { DeviceLike } from "../device/registry.ts";
-import type { DefaultFloat, DType, SAFE_CASTS } from "../dtypes.ts";
+import type { Complex, DefaultComplex, DefaultFloat, DType, SAFE_CASTS } from "../dtypes.ts";
 import type { TypedArray } from "../io/from-host.ts";
 import type { NdarrayLike } from "../io/scijs.ts";
 import type { Slice } from "../ops/slice.ts";
@@ -14,7 +14,7 @@ export interface Typed<D extends DType = DType> {
 }
 
 export type Nested<T> = T | Nested<T>[];
-export type PlainValue = number | boolean | bigint;
+export type PlainValue = number | boolean | bigint | Complex;
 export type List = readonly (PlainValue | TypedArray | Typed | List)[];
 
 /** What operations take: an array, a typed array, or plain values, which adapt to the array beside them. */
@@ -44,6 +44,8 @@ export interface ReductionOptions {
   readonly axis?: Axes | null;
   /** Keeps the reduced axes, with length 1. */
   readonly keepDims?: boolean;
+  /** Bools that broadcast to the array. Only the elements where they are true count. */
+  readonly where?: Operand;
 }
 
 export interface TotalOptions extends ReductionOptions {
@@ -59,13 +61,24 @@ export interface SpreadOptions extends TotalOptions {
 /** Options of the given kind, with no key beyond those. */
 export type Exactly<Given, Known> = Given & Record<Exclude<keyof Given, keyof Known>, never>;
 
-export type TypedArrayOf<D extends DType> = InstanceType<(typeof TYPED_ARRAYS)[D]>;
-export type ItemOf<D extends DType> = D extends "bool" ? boolean : number;
+export type TypedArrayOf<D extends DType> = InstanceType<
+  (typeof TYPED_ARRAYS)[D extends Half ? "float32" : Exclude<RealOf<D>, Half | ComplexDType>]
+>;
+export type ItemOf<D extends DType> = D extends "bool" ? boolean : D extends ComplexDType ? Complex : number;
 export type ExactItemOf<D extends DType> = D extends "int64" | "uint64" ? bigint : ItemOf<D>;
 
-type Float = "float32" | "float64";
+type Half = "float16" | "bfloat16";
+type Float = Half | "float32" | "float64";
+export type ComplexDType = "complex64" | "complex128";
+export type Inexact = Float | ComplexDType;
+export type RealOf<D extends DType> = D extends "complex64" ? "float32" : D extends "complex128" ? "float64" : D;
+export type ComplexOf<D> = D extends "float64" | "complex128"
+  ? "complex128"
+  : D extends Inexact
+    ? "complex64"
+    : DefaultComplex;
 type Unsigned = "uint8" | "uint16" | "uint32" | "uint64";
-type Numeric = Exclude<DType, "bool">;
+type Numeric = Exclude<keyof typeof TYPED_ARRAYS, "bool">;
 type Weak = "boolean" | "bigint" | "whole" | "number";
 
 type DTypeOfTypedArray<X> = X extends Uint8ClampedArray
@@ -86,7 +99,9 @@ type WeakKindOf<X, Depth extends unknown[] = []> = X extends boolean
         ? `${X}` extends `${bigint}`
           ? "whole"
           : "number"
-        : "number";
+        : X extends Complex
+          ? "complex"
+          : "number";
 
 /** An operand's dtype, or its kind if it is weak. */
 export type KindOf<X> =
@@ -107,18 +122,26 @@ type FirstOf<Order, Among> = Order extends readonly [infer Head, ...infer Rest]
   : never;
 
 /** A float64 that no operand had is float32 on a device without it. */
-type OnDevice<Result, Inputs> = Result extends "float64" ? ("float64" extends Inputs ? Result : DefaultFloat) : Result;
+type OnDevice<Result, Inputs> = [Inputs & ("float64" | "complex128")] extends [never]
+  ? Result extends "float64"
+    ? DefaultFloat
+    : Result extends "complex128"
+      ? DefaultComplex
+      : Result
+  : Result;
 
 type PromoteStrong<A extends DType, B extends DType> = OnDevice<
   FirstOf<(typeof SAFE_CASTS)[A], (typeof SAFE_CASTS)[B][number]>,
   A | B
 >;
 
-type PromoteWeak<D, Kind> = D extends Float
-  ? D
-  : Kind extends "boolean"
+type PromoteWeak<D, Kind> = Kind extends "complex"
+  ? ComplexOf<D>
+  : D extends Inexact
     ? D
-    : (D extends "bool" ? "int64" : D) | (Kind extends "number" ? DefaultFloat : never);
+    : Kind extends "boolean"
+      ? D
+      : (D extends "bool" ? "int64" : D) | (Kind extends "number" ? DefaultFloat : never);
 
 type Alone<Kind> = Kind extends DType
   ? Kind
@@ -126,7 +149,9 @@ type Alone<Kind> = Kind extends DType
     ? "bool"
     : Kind extends "bigint"
       ? "int64"
-      : DefaultFloat;
+      : Kind extends "complex"
+        ? DefaultComplex
+        : DefaultFloat;
 
 /** The common dtype of two dtypes or weak kinds. */
 export type Promote<A, B> = (A extends DType
@@ -160,23 +185,29 @@ export type Chosen<Options, Fallback extends DType> = Options extends { readonly
       ? Fallback | (keyof Options & ("dtype" | "like") extends never ? never : D & DType)
       : Fallback;
 
+type Floating<D extends DType> = D extends Inexact ? D : Promote<D, "float32">;
+
 /** The result's dtype under one of the table's type rules. */
 export type Apply<Rule extends TypeRule, D extends DType> = {
   any: D;
   numeric: Exclude<D, "bool">;
   arithmetic: D extends "bool" ? "int8" : D;
-  bitwise: Exclude<D, Float>;
-  shift: D extends "bool" ? "int8" : Exclude<D, Float>;
-  floating: Promote<D, "float32">;
-  quotient: D extends Float ? D : DefaultFloat;
+  bitwise: Exclude<D, Inexact>;
+  shift: D extends "bool" ? "int8" : Exclude<D, Inexact>;
+  floating: Floating<D>;
+  part: RealOf<D>;
+  phase: RealOf<Floating<D>>;
+  pair: ComplexOf<Floating<D>>;
+  quotient: D extends Inexact ? D : DefaultFloat;
   predicate: "bool";
   logical: "bool";
 }[Rule];
 
 /** The dtypes of reductions that were not asked for one. */
 export interface Accumulated<D extends DType> {
-  total: D extends Float ? D : D extends Unsigned ? "uint64" : "int64";
-  average: D extends Float ? D : DefaultFloat;
+  total: D extends Inexact ? D : D extends Unsigned ? "uint64" : "int64";
+  average: D extends Inexact ? D : DefaultFloat;
+  spread: D extends Inexact ? RealOf<D> : DefaultFloat;
 }
 
 /** An object of the `ndarray` package. */

@@ -1,3 +1,4 @@
+import { realOf } from "@lanewise/compiler";
 import { withPrecompilation } from "../cache/precompile.ts";
 import type { DType } from "../dtypes.ts";
 import { DeviceError, DTypeError } from "../errors.ts";
@@ -51,20 +52,21 @@ export class Device implements DeviceInfo {
   }
 
   has(dtype: DType): boolean {
-    return dtype !== "float64" || this.runtime.driver.capabilities.float64;
+    return realOf(dtype) !== "float64" || this.runtime.driver.capabilities.float64;
   }
 
   /** The dtype that stands in for one that promotion has reached. */
   narrow(dtype: DType): DType {
-    return this.has(dtype) ? dtype : "float32";
+    return this.has(dtype) ? dtype : dtype === "float64" ? "float32" : "complex64";
   }
 
   /** A dtype that was asked for outright, which the device must have. */
   require(operation: string, dtype: DType): DType {
     if (this.has(dtype)) return dtype;
+    const narrow = this.narrow(dtype);
     throw new DTypeError(
-      `${operation}: ${this} has no ${dtype}. Use float32, as in lw.array(data, { dtype: "float32" }) or ` +
-        `x.astype("float32"), or another device.`,
+      `${operation}: ${this} has no ${dtype}. Use ${narrow}, as in lw.array(data, { dtype: "${narrow}" }) or ` +
+        `x.astype("${narrow}"), or another device.`,
     );
   }
 

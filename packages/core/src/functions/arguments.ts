@@ -1,4 +1,4 @@
-import { frontend, type Literal } from "@lanewise/compiler";
+import { complexOf, frontend, type Literal } from "@lanewise/compiler";
 import type { Device } from "../device/device.ts";
 import type { DType } from "../dtypes.ts";
 import { CompileError, show } from "../errors.ts";
@@ -61,9 +61,11 @@ function arrayLeaf(operation: string, device: Device, given: unknown): Leaf {
       whole: frontend.INTEGER,
       bigint: frontend.elementType("int64"),
       fraction: plainFloat(device),
+      complex: plainFloat(device),
     };
     const type = types[operand.kind];
-    return { value: operand.upload(device, type.dtype), dtype: type.dtype, type, isCopy };
+    const dtype = operand.kind === "complex" ? complexOf(type.dtype) : type.dtype;
+    return { value: operand.upload(device, dtype), dtype, type, isCopy };
   }
   const { dtype } = operand as Value;
   return { value: operand as Value, dtype, type: frontend.elementType(dtype), isCopy };
@@ -111,7 +113,7 @@ export class Arguments {
     if (!specialisations.has(source)) specialisations.set(source, new Trie());
     let entry = (specialisations.get(source) as Trie<unknown>).at(this.device.narrow("float64"));
     for (const key of this.tokens) entry = entry.at(key);
-    for (const { type } of this.leaves) entry = entry.at(type.dtype).at(type.isPlain ?? type.wide);
+    for (const { dtype, type } of this.leaves) entry = entry.at(dtype).at(type.isPlain ?? type.wide);
     for (const key of keys) entry = entry.at(key);
     entry.value ??= compiling(this.operation, () => make(signatureOf(this.tokens)));
     return entry.value as Made;

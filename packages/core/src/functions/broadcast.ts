@@ -1,4 +1,4 @@
-import { Builder, frontend, type Literal, measure, type Term } from "@lanewise/compiler";
+import { Builder, complexOf, frontend, type Literal, measure, type Term } from "@lanewise/compiler";
 import type { DType } from "../dtypes.ts";
 import { KernelError } from "../errors.ts";
 import { newValue, nodeOf, pending } from "../graph/build.ts";
@@ -7,7 +7,7 @@ import { Constant } from "../graph/nodes.ts";
 import { Storage, Value } from "../graph/value.ts";
 import type { Call } from "../kernels/program.ts";
 import { broadcastShapes, SCALAR } from "../layout/shape.ts";
-import { Arguments, type Signature, sourceOf, type Unwrap } from "./arguments.ts";
+import { Arguments, type Leaf, type Signature, sourceOf, type Unwrap } from "./arguments.ts";
 
 /** One thing for each number that a function returns, in its tuples and records. */
 export type Results<Item> = Item | Results<Item>[] | { [name: string]: Results<Item> };
@@ -25,6 +25,11 @@ interface Specialised {
 function arrange(context: frontend.Context, value: frontend.Value, terms: Term[]): Results<number> {
   if (value.kind === "number" && terms.length < MAX_RESULTS)
     return terms.push(context.numbers.as(value.type.dtype, value)) - 1;
+  const parts = terms.length < MAX_RESULTS && frontend.partsOf(value);
+  if (parts) {
+    const dtype = complexOf(context.numbers.floatFor(...parts).dtype);
+    return terms.push(frontend.elementFrom(context.numbers, dtype, parts)) - 1;
+  }
   const { node } = context.frame.source;
   if (value.kind === "tuple" || value.kind === "array")
     return frontend.listed(context, value, node).map((item) => arrange(context, item, terms));
@@ -39,13 +44,13 @@ function arrange(context: frontend.Context, value: frontend.Value, terms: Term[]
 function specialise(
   source: frontend.FunctionSource,
   signature: Signature,
-  types: readonly frontend.NumberType[],
+  leaves: readonly Pick<Leaf, "dtype" | "type">[],
   float: DType,
 ): Specialised {
   const facts = new frontend.Facts();
   const translate = (builder: Builder, operands: Term[]) => {
     const context = new frontend.Context(builder, source, facts, { float, checksBounds: true });
-    const args = signature((leaf) => frontend.computed(operands[leaf], types[leaf]));
+    const args = signature((leaf) => frontend.valueOfElement(operands[leaf], leaves[leaf].type));
     const terms: Term[] = [];
     const arrangement = arrange(context, frontend.translate(context, args), terms);
     if (terms.length === 0) arrange(context, frontend.UNDEFINED, terms);
@@ -55,7 +60,7 @@ function specialise(
     const builder = new Builder();
     return translate(
       builder,
-      types.map(({ dtype }) => builder.scalarParameter(dtype)),
+      leaves.map(({ dtype }) => builder.scalarParameter(dtype)),
     );
   });
   const { cost, widestBytes, hasLoop } = measure(context.builder.finish("trial"));
@@ -101,7 +106,7 @@ export function broadcast(
     specialise(
       source,
       signature,
-      leaves.map(({ type }) => type),
+      leaves.map(({ dtype, type }) => ({ dtype, type })),
       device.narrow("float64"),
     ),
   );

@@ -11,6 +11,7 @@ import { type LineFormat, writeLine } from "./printing.ts";
 
 /** What a kernel's code knows of one of the numbers and arrays that it is given. */
 export interface Parameter {
+  readonly dtype: DType;
   readonly type: frontend.NumberType;
   readonly array: { readonly rank: number; readonly isContiguous: boolean } | undefined;
 }
@@ -110,10 +111,9 @@ export class KernelCode implements ThreadKernel<KernelInputs> {
 function parameterValue(
   source: KernelSource<KernelInputs>,
   leaf: number,
-  { type, array }: Parameter,
+  { dtype, type, array }: Parameter,
   usage: Usage,
 ): frontend.Value {
-  const dtype: DType = type.dtype;
   if (!array)
     return frontend.computed(
       source.scalar(`number${leaf}`, dtype, ({ inputs }) => inputs.leaves[leaf] as Literal),

@@ -50,7 +50,8 @@ export function gridOf(given: unknown): Grid {
 export function codeFor({ source, checksBounds }: KernelDefinition, grid: Grid, args: Arguments): KernelCode {
   const threads = "threads" in grid ? grid.threads : undefined;
   const parameters = args.leaves.map(
-    ({ value, type }): Parameter => ({
+    ({ value, dtype, type }): Parameter => ({
+      dtype,
       type,
       array: value instanceof Value ? { rank: value.shape.length, isContiguous: isContiguous(value) } : undefined,
     }),
@@ -105,11 +106,10 @@ export function launch(definition: KernelDefinition, grid: Grid, args: Arguments
     (all, leaf) => joinChecks(all, (leaves[leaf].value as Value).storage.buffer().checks),
     check ? [check] : NO_CHECKS,
   );
-  for (const { storage, size } of written) {
+  for (const { storage, isWhole } of written) {
     const buffer = storage.buffer();
     // A kernel that is given the whole of a failed output, after the failure was reported, is taken to overwrite it.
-    const earlier =
-      size === storage.size ? buffer.checks.filter((each) => !runtime.checks.wasReported(each)) : buffer.checks;
+    const earlier = isWhole ? buffer.checks.filter((each) => !runtime.checks.wasReported(each)) : buffer.checks;
     buffer.checks = joinChecks(earlier, inherited);
   }
   if (log) printLog(runtime, log, formats);

@@ -39,7 +39,7 @@ export const readOf = (value: Value): Read => value.storage.buffer().read(value)
 /** A value's elements as of now, as an operand that fuses where that does not compute them twice. */
 export function nodeOf(value: Value): Node {
   const node = value.storage.pending;
-  if (!node || needsOwnLaunch(node)) return readOf(value);
+  if (!node || needsOwnLaunch(node) || node.dtype !== value.dtype) return readOf(value);
   if (sameNumbers(value.shape, node.shape) && isContiguous(value)) {
     if (node.use === "spent" && !isTrivial(node)) {
       if (!isCheaperAgain(value.device, node)) return readOf(value);

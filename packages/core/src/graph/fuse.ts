@@ -69,7 +69,10 @@ export class Fuser {
             ? [layout]
             : selectFrom({ shape, strides: firstStrides, offset }, work.selection);
         const displacement = fusion.displace(this.stepsOf(operands.slice(1)), strides);
-        return fusion.load(regionOf(buffer, layout, first.strides, source.checks), displacement);
+        return fusion.load(
+          regionOf(buffer, { ...layout, dtype: source.dtype }, first.strides, source.checks),
+          displacement,
+        );
       }
       default:
         throw new Error(`A ${work.kind} must be stored before it is used.`);
@@ -102,7 +105,7 @@ function throughView(given: Node, map: AxisMap, copies: Map<Node, Node>): Node {
     copy = new Ramp(node.dtype, applyAxisMap(map, node));
   } else if (node.kind === "read") {
     const first = applyAxisMap(map, { shape: node.shape, strides: node.firstStrides, offset: 0 });
-    copy = new Read(node.buffer, applyAxisMap(map, node), first.strides, node.checks);
+    copy = new Read(node.buffer, { ...applyAxisMap(map, node), dtype: node.dtype }, first.strides, node.checks);
   } else if (node.work.kind === "view") {
     copy = throughView(throughView(node.operands[0], node.work.map, new Map()), map, copies);
   } else {

@@ -3,7 +3,7 @@ import { compacted, gapsAround, type Layout, mayOverlap, rowMajor, spanOf } from
 import { sizeOf } from "../layout/shape.ts";
 import { type Buffer, Read, regionOf } from "../memory/buffer.ts";
 import { computeInto } from "./evaluate.ts";
-import { type Storage, WORTH_COLLECTING_BYTES } from "./value.ts";
+import { type Storage, type Value, WORTH_COLLECTING_BYTES } from "./value.ts";
 
 /** Copying a buffer this small costs less than working out which reads a write disturbs. */
 const SMALL_BYTES = 16 * 1024;
@@ -12,7 +12,7 @@ const WRITES_PER_ROUND = 128;
 
 export interface Overwrite {
   /** Where the write may land. */
-  readonly region: Layout;
+  readonly region: Value;
   /** Whether it fills every element of the region. */
   readonly isFull: boolean;
   /** A read that the write itself uses once, element for element, so that it need not be kept. */
@@ -27,12 +27,16 @@ export interface Overwrite {
 export function bufferToWrite(storage: Storage, { region, isFull, ownRead }: Overwrite): Buffer {
   const { device } = storage;
   const written = isFull ? sizeOf(region.shape) : 0;
-  if (written === storage.size && storage.pending) return device.runtime.allocate(storage.dtype, storage.size);
+  if (isFull && region.isWhole && storage.pending) return device.runtime.allocate(storage.dtype, storage.size);
 
   const buffer = storage.buffer();
   const isNeeded = (read: Read): boolean => read.size > 0 && read.users > (read === ownRead ? 1 : 0);
   buffer.writes++;
   if (buffer.reads.some(isNeeded)) {
+    // Layouts in different dtypes cannot be compared, so reinterpreting views get the plain way.
+    const isMixed =
+      region.dtype !== buffer.dtype || buffer.reads.some((read) => read.dtype !== buffer.dtype && isNeeded(read));
+    if (isMixed) return copyOf(device, buffer, [rowMajor([buffer.size])]);
     const gaps = 2 * written >= buffer.size && gapsAround(region, buffer.size);
     if (buffer.bytes <= SMALL_BYTES && written < buffer.size) return copyOf(device, buffer, [rowMajor([buffer.size])]);
     if (gaps) return copyOf(device, buffer, gaps);

@@ -1,5 +1,5 @@
 import type { Device } from "../device/device.ts";
-import type { DType } from "../dtypes.ts";
+import { bytesOf, type DType } from "../dtypes.ts";
 import { type Layout, rowMajorStrides } from "../layout/layout.ts";
 import { type Shape, sizeOf } from "../layout/shape.ts";
 import type { Buffer } from "../memory/buffer.ts";
@@ -69,14 +69,15 @@ export class Storage {
 /** An array as operations see it: a layout in a storage. Transposes, slices and broadcasts are only other layouts. */
 export class Value implements Layout {
   readonly storage: Storage;
+  /** The storage's, except in a reinterpreting view, whose layout counts its own elements. */
   readonly dtype: DType;
   readonly shape: Shape;
   readonly strides: readonly number[];
   readonly offset: number;
 
-  constructor(storage: Storage, shape: Shape, strides = rowMajorStrides(shape), offset = 0) {
+  constructor(storage: Storage, shape: Shape, strides = rowMajorStrides(shape), offset = 0, dtype = storage.dtype) {
     this.storage = storage;
-    this.dtype = storage.dtype;
+    this.dtype = dtype;
     this.shape = shape;
     this.strides = strides;
     this.offset = offset;
@@ -90,7 +91,12 @@ export class Value implements Layout {
     return sizeOf(this.shape);
   }
 
-  view({ shape, strides, offset }: Layout): Value {
-    return new Value(this.storage, shape, strides, offset);
+  /** Whether it has as many bytes as its storage. */
+  get isWhole(): boolean {
+    return this.size * bytesOf(this.dtype) >= this.storage.size * bytesOf(this.storage.dtype);
+  }
+
+  view({ shape, strides, offset }: Layout, dtype = this.dtype): Value {
+    return new Value(this.storage, shape, strides, offset, dtype);
   }
 }

@@ -12,16 +12,16 @@ import type { Value } from "./value.ts";
 
 /** Writes a node of the target's dtype and shape, which nothing else uses. The node is read as it was before. */
 export function write(target: Value, node: Pending, ownRead?: Read): void {
-  const { storage, size } = target;
+  const { storage, size, isWhole } = target;
   if (size > 0) {
-    const value = size < storage.size ? verified(storage.device, node) : node;
+    const value = isWhole ? node : verified(storage.device, node);
     const buffer = bufferToWrite(storage, {
       region: target,
       isFull: true,
       ownRead: value === node ? ownRead : undefined,
     });
     const checks = computeInto(storage.device, regionOf(buffer, target), value);
-    commit(target, buffer, size === storage.size ? checks : joinChecks(buffer.checks, checks));
+    commit(target, buffer, isWhole ? checks : joinChecks(buffer.checks, checks));
   }
   releaseOperands(node);
 }
@@ -73,7 +73,7 @@ export function scatter(target: Value, { selection, indices, mayRepeat }: Scatte
       const winner = fusion.load(regionOf(claims.table, rowMajor([])), fusion.displace(steps, claims.strides));
       guard = fusion.apply(SAME, [winner, fusion.ramp(claims.table.dtype, claims.positions)]);
     }
-    fusion.store(regionOf(buffer, layout), fuser.stepOf(value), {
+    fusion.store(regionOf(buffer, { ...layout, dtype: target.dtype }), fuser.stepOf(value), {
       displacement: fusion.displace(steps, strides),
       guard,
     });

@@ -1,11 +1,13 @@
-type FloatType = "float32" | "float64";
+import { literalOf } from "@lanewise/compiler";
+
+export type FloatType = "float16" | "bfloat16" | "float32" | "float64";
 
 const MOST_DECIMALS = 8;
-const SCIENTIFIC_FROM: Record<FloatType, number> = { float32: 1e6, float64: 1e8 };
+const SCIENTIFIC_FROM: Record<FloatType, number> = { float16: 1e3, bfloat16: 1e3, float32: 1e6, float64: 1e8 };
 const SCIENTIFIC_BELOW = 1e-4;
 const SCIENTIFIC_ABOVE_RATIO = 1000;
 
-const ROUND: Record<FloatType, (value: number) => number> = { float32: Math.fround, float64: (value) => value };
+const roundTo = (dtype: FloatType, value: number): number => literalOf(dtype, value) as number;
 
 /** A magnitude as d.ddd × 10^exponent, with no trailing zeros among the digits. */
 interface Decimal {
@@ -17,7 +19,7 @@ interface Decimal {
 type Halves = readonly [whole: string, fraction: string];
 
 /** NumPy's text for each value: one notation for all of them, equal widths, and the points in line. */
-export function formatFloats(values: readonly number[], dtype: FloatType): string[] {
+export function formatFloats(values: readonly number[], dtype: FloatType, plus = ""): string[] {
   const finite = values.filter(Number.isFinite);
   const magnitudes = finite.map(Math.abs);
   const halves = needsScientific(magnitudes, dtype)
@@ -27,7 +29,7 @@ export function formatFloats(values: readonly number[], dtype: FloatType): strin
 
   let next = 0;
   const words = values.map((value) => {
-    const sign = value < 0 || Object.is(value, -0) ? "-" : "";
+    const sign = value < 0 || Object.is(value, -0) ? "-" : plus;
     if (!Number.isFinite(value)) return sign + (Number.isNaN(value) ? "nan" : "inf");
     const [whole, fraction] = halves[next++];
     return `${sign}${whole}.${fraction.padEnd(fractionWidth)}`;
@@ -36,15 +38,26 @@ export function formatFloats(values: readonly number[], dtype: FloatType): strin
   return words.map((word) => word.padStart(width));
 }
 
+/** The same for complex numbers, given as their parts in turn. Each part has a notation of its own. */
+export function formatComplex(parts: readonly number[], dtype: FloatType): string[] {
+  const [real, imaginary] = [0, 1].map((which) =>
+    formatFloats(
+      parts.filter((_, at) => at % 2 === which),
+      dtype,
+      which ? "+" : "",
+    ),
+  );
+  return real.map((word, at) => word + imaginary[at].replace(/ *$/, "j$&"));
+}
+
 function needsScientific(magnitudes: readonly number[], dtype: FloatType): boolean {
   const nonZero = magnitudes.filter((magnitude) => magnitude > 0);
   const greatest = nonZero.reduce((a, b) => Math.max(a, b), 0);
   const least = nonZero.reduce((a, b) => Math.min(a, b), Infinity);
-  const round = ROUND[dtype];
   return (
     greatest >= SCIENTIFIC_FROM[dtype] ||
-    least < round(SCIENTIFIC_BELOW) ||
-    round(greatest / least) > SCIENTIFIC_ABOVE_RATIO
+    least < roundTo(dtype, SCIENTIFIC_BELOW) ||
+    roundTo(dtype, greatest / least) > SCIENTIFIC_ABOVE_RATIO
   );
 }
 
@@ -71,11 +84,13 @@ function scientific(magnitudes: readonly number[], dtype: FloatType): Halves[] {
 /** The fewest digits that tell the magnitude from every other value of its type. */
 function shortest(magnitude: number, dtype: FloatType): Decimal {
   if (dtype === "float64") return parse(magnitude.toExponential());
-  const stored = Math.fround(magnitude);
+  const stored = roundTo(dtype, magnitude);
   for (let count = 1; ; count++) {
     const nearest = rounded(stored, count);
     // At a power of two the gap above is twice the gap below, so the farther candidate may be the one that fits.
-    const fitting = [nearest, successor(nearest, count)].find((decimal) => Math.fround(toNumber(decimal)) === stored);
+    const fitting = [nearest, successor(nearest, count)].find(
+      (decimal) => roundTo(dtype, toNumber(decimal)) === stored,
+    );
     if (fitting) return fitting;
   }
 }

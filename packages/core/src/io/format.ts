@@ -1,5 +1,5 @@
-import type { ElementType } from "@lanewise/compiler";
-import { formatFloats } from "./format-floats.ts";
+import { type ElementType, isComplex, isFloat, realOf } from "@lanewise/compiler";
+import { type FloatType, formatComplex, formatFloats } from "./format-floats.ts";
 
 /** The 75 columns of NumPy, less one for the parenthesis or comma that follows the body. */
 const LINE_WIDTH = 74;
@@ -46,7 +46,8 @@ export function formatElements(
 /** One word for each element, all of the same width. */
 function formatWords(elements: readonly (number | bigint)[], dtype: ElementType): string[] {
   if (dtype === "bool") return elements.map((element) => (element ? " true" : "false"));
-  if (dtype === "float32" || dtype === "float64") return formatFloats(elements.map(Number), dtype);
+  if (isComplex(dtype)) return formatComplex(elements.map(Number), realOf(dtype));
+  if (isFloat(dtype)) return formatFloats(elements.map(Number), dtype as FloatType);
   const words = elements.map(String);
   const width = words.reduce((widest, word) => Math.max(widest, word.length), 0);
   return words.map((word) => word.padStart(width));

@@ -1,16 +1,26 @@
-import { isBigInteger, isFloat, type Literal, TYPED_ARRAYS } from "@lanewise/compiler";
+import {
+  type BasicType,
+  halfBits,
+  isBigInteger,
+  isComplex,
+  isFloat,
+  isHalf,
+  type Literal,
+  realOf,
+  TYPED_ARRAYS,
+} from "@lanewise/compiler";
 import { Device, requireSameDevice } from "../device/device.ts";
 import {
+  type Complex,
   DTYPE_OF_WEAK,
   type DType,
   integerBounds,
   promote,
   promoteWeak,
-  SAFE_CASTS,
   toElement,
   type WeakKind,
 } from "../dtypes.ts";
-import { ShapeError, show } from "../errors.ts";
+import { DTypeError, ShapeError, show } from "../errors.ts";
 import { Storage, Value } from "../graph/value.ts";
 import { checkLimits, MAX_RANK, type Shape, sizeOf } from "../layout/shape.ts";
 
@@ -29,7 +39,8 @@ export type TypedArray =
 
 // By name, since a typed array from another realm is no instance of our classes.
 const DTYPE_BY_CLASS = new Map<unknown, DType>([
-  ...SAFE_CASTS.bool.map((dtype) => [TYPED_ARRAYS[dtype].name, dtype] as const),
+  ...Object.entries(TYPED_ARRAYS).map(([dtype, { name }]) => [name, dtype as BasicType] as const),
+  ["Float16Array", "float16"],
   ["Uint8ClampedArray", "uint8"],
 ]);
 
@@ -49,6 +60,11 @@ export function upload(device: Device, dtype: DType, shape: Shape, data: ArrayBu
   const buffer = runtime.allocate(dtype, sizeOf(shape));
   if (buffer.bytes > 0) runtime.driver.upload(buffer.memory, bytesIn(data));
   return new Value(new Storage(device, buffer), shape);
+}
+
+export function isComplexNumber(given: unknown): given is Complex {
+  const { re, im } = (given ?? {}) as Partial<Complex>;
+  return typeof re === "number" && typeof im === "number";
 }
 
 const isList = (data: unknown): data is ArrayLike<unknown> => Array.isArray(data) || isTypedArray(data);
@@ -72,6 +88,8 @@ export class HostList {
   device: Device | undefined;
   /** Rounded, where they were bigints. */
   readonly numbers: Float64Array;
+  /** The imaginary parts, if any value has one. */
+  private imaginary: Float64Array | undefined;
   private readonly operation: string;
   private readonly bigints = new Map<number, bigint>();
   private readonly ownDTypes = new Set<DType>();
@@ -92,9 +110,15 @@ export class HostList {
     if (this.dtype) this.dtype = promoteWeak(this.dtype, this.kind);
   }
 
-  /** The values in a dtype. One that does not fit is a `RangeError`. */
+  /** The values as memory holds a dtype. One that does not fit is a `RangeError`. */
   elements(dtype: DType): TypedArray {
     const { numbers } = this;
+    if (isComplex(dtype)) return this.interleaved(realOf(dtype));
+    if (this.imaginary)
+      throw new DTypeError(
+        `${this.operation}: complex numbers do not fit ${dtype}. Use a complex dtype, or their real parts.`,
+      );
+    if (isHalf(dtype)) return new Uint16Array(numbers.length).map((_, at) => halfBits(dtype, numbers[at]));
     if (isFloat(dtype)) return dtype === "float64" ? numbers : new Float32Array(numbers);
     const elements = new TYPED_ARRAYS[dtype](numbers.length);
     if (dtype === "bool") return (elements as Uint8Array).map((_, at) => (numbers[at] === 0 ? 0 : 1));
@@ -125,6 +149,16 @@ export class HostList {
     return upload(device, dtype, shape, this.elements(dtype));
   }
 
+  private interleaved(dtype: "float32" | "float64"): TypedArray {
+    const { numbers, imaginary } = this;
+    const parts = new TYPED_ARRAYS[dtype](2 * numbers.length);
+    for (let at = 0; at < numbers.length; at++) {
+      parts[2 * at] = numbers[at];
+      if (imaginary) parts[2 * at + 1] = imaginary[at];
+    }
+    return parts;
+  }
+
   /** An array in a list is read back, so that `[x.sum(), y.sum()]` is a list of numbers. */
   private plain(item: unknown): unknown {
     if (!isMember(item)) return item;
@@ -141,6 +175,7 @@ export class HostList {
 
   private highestKind(): WeakKind {
     const { numbers } = this;
+    if (this.imaginary) return "complex";
     if (numbers.length === 0) return "whole";
     if (this.booleans === numbers.length) return "boolean";
     for (let at = 0; at < numbers.length; at++) if (!Number.isInteger(numbers[at])) return "fraction";
@@ -178,6 +213,12 @@ export class HostList {
 
   private addItem(given: unknown, path: number[], ...at: number[]): void {
     const item = typeof given === "object" ? this.plain(given) : given;
+    if (isComplexNumber(item)) {
+      this.imaginary ??= new Float64Array(this.numbers.length);
+      this.imaginary[this.filled] = item.im;
+      this.numbers[this.filled++] = item.re;
+      return;
+    }
     if (typeof item === "bigint") this.bigints.set(this.filled, item);
     else if (typeof item === "boolean") this.booleans++;
     else if (isList(item)) throw this.ragged([...path, ...at], item, "a number");

@@ -1,5 +1,5 @@
-import { isBigInteger, TYPED_ARRAYS } from "@lanewise/compiler";
-import { bytesOf, type DType } from "../dtypes.ts";
+import { type BasicType, isBigInteger, isComplex, realOf, TYPED_ARRAYS } from "@lanewise/compiler";
+import { bytesOf, type DType, widened } from "../dtypes.ts";
 import { isTrivial } from "../graph/build.ts";
 import type { Value } from "../graph/value.ts";
 import { isContiguous } from "../layout/layout.ts";
@@ -7,28 +7,38 @@ import type { Shape } from "../layout/shape.ts";
 import { copy } from "../ops/cast.ts";
 import { bytesIn, type TypedArray } from "./from-host.ts";
 
+/** Room for elements on the host: a complex one takes two places, and a 16-bit float those of a float32. */
+const roomFor = ({ dtype, size }: Value): TypedArray =>
+  new TYPED_ARRAYS[realOf(widened(dtype)) as BasicType](isComplex(dtype) ? 2 * size : size);
+
 /** Waits for an array's elements, and returns a row-major copy. */
 export function download(x: Value): TypedArray {
-  const elements = new TYPED_ARRAYS[x.dtype](x.size);
-  if (elements.length === 0) return elements;
+  const elements = roomFor(x);
+  downloadBytes(x, bytesIn(elements), widened(x.dtype));
+  return elements;
+}
+
+/** Waits for an array's elements, and fills `bytes` with them, row-major and as memory holds `dtype`. */
+export function downloadBytes(x: Value, bytes: Uint8Array, dtype = x.dtype): void {
+  if (bytes.length === 0) return;
   const { driver, checks } = x.device.runtime;
   // A view of a trivial expression, such as one element of `zeros`, should not compute all of it.
-  const { pending, size } = x.storage;
-  const source = isContiguous(x) && !(pending && isTrivial(pending) && x.size < size) ? x : copy(x);
+  const { pending } = x.storage;
+  const isReady = dtype === x.dtype && isContiguous(x) && !(pending && isTrivial(pending) && !x.isWhole);
+  const source = isReady ? x : copy(x, dtype);
   const buffer = source.storage.buffer();
   checks.require(buffer.checks);
-  driver.download(buffer.memory, source.offset * bytesOf(x.dtype), bytesIn(elements));
+  driver.download(buffer.memory, source.offset * bytesOf(dtype), bytes);
   if (source !== x) source.storage.replace(undefined);
-  return elements;
 }
 
 /** As `download`, without blocking. The elements are those as of the call. */
 export async function downloadAsync(x: Value): Promise<TypedArray> {
-  const elements = new TYPED_ARRAYS[x.dtype](x.size);
+  const elements = roomFor(x);
   if (elements.length === 0) return elements;
   const { driver, checks } = x.device.runtime;
   // The transfer may take several steps, so it reads a copy that no write can reach.
-  const { storage } = copy(x);
+  const { storage } = copy(x, widened(x.dtype));
   const buffer = storage.buffer();
   await driver.downloadAsync(buffer.memory, bytesIn(elements));
   storage.replace(undefined);
@@ -66,6 +76,8 @@ export function toLists(given: TypedArray, shape: Shape, { operation, dtype, big
     const items = new Array(shape[axis] ?? 1);
     if (axis < shape.length - 1) for (let at = 0; at < items.length; at++) items[at] = list(axis + 1);
     else if (dtype === "bool") for (let at = 0; at < items.length; at++) items[at] = elements[next++] !== 0;
+    else if (isComplex(dtype))
+      for (let at = 0; at < items.length; at++) items[at] = { re: elements[next++], im: elements[next++] };
     else for (let at = 0; at < items.length; at++) items[at] = elements[next++];
     return items;
   };

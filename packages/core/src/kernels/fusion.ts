@@ -55,7 +55,7 @@ export class Fusion {
   }
 
   load(region: Region, displacement?: number): number {
-    const { dtype } = region.buffer;
+    const { dtype } = region;
     const access = this.accesses.push(region) - 1;
     this.checks = joinChecks(this.checks, region.checks);
     const entry = this.cursor.at("load").at(dtype).at(displacement);
@@ -92,7 +92,7 @@ export class Fusion {
   }
 
   store(region: Region, value: number, options?: StoreOptions): void {
-    const { dtype } = region.buffer;
+    const { dtype } = region;
     const access = this.accesses.push(region) - 1;
     let entry = this.cursor
       .at(options ? "scatter" : "store")

@@ -28,7 +28,7 @@ function pairwise<T>(items: T[], combine: (a: T, b: T) => T): T {
 }
 
 /** Reducers are keys of the kernel cache, so each is made once. */
-function remembered<Keys extends unknown[]>(make: (...keys: Keys) => Reducer): (...keys: Keys) => Reducer {
+export function remembered<Keys extends unknown[]>(make: (...keys: Keys) => Reducer): (...keys: Keys) => Reducer {
   const made = new Trie<Reducer>();
   return (...keys) => {
     const entry = keys.reduce<Trie<Reducer>>((trie, key) => trie.at(key), made);
@@ -144,7 +144,8 @@ export const positionOfExtreme = remembered((which: "min" | "max", given: DType,
       return cells.map((cell) => cell.get());
     },
     combine,
-    finish: ([, at]) => at.to("int64"),
+    // Only where a mask has left nothing is the position still the identity's.
+    finish: ([, at]) => at.eq(integerRange(position)[1]).select(-1, at.to("int64")),
   };
 });
 

@@ -1,9 +1,11 @@
 import {
   Builder,
   type ElementType,
+  isHalf,
   type Kernel,
   type Literal,
   type Memory,
+  realOf,
   type ScalarType,
   type Term,
 } from "@lanewise/compiler";
@@ -21,9 +23,10 @@ export class Source<Context> {
   transform = (kernel: Kernel): Kernel => kernel;
   private readonly parameters = new Map<string, Term | Memory>();
 
-  /** Asking for the same name again gives the same parameter. */
+  /** Asking for the same name again gives the same parameter. The argument of a complex one is real. */
   scalar(name: string, type: ScalarType, get: (context: Context) => Literal): Term {
-    return this.parameter(name, get, () => this.builder.scalarParameter(type));
+    const passed = isHalf(type) ? "float32" : realOf(type);
+    return this.parameter(name, get, () => this.builder.scalarParameter(passed)).to(type);
   }
 
   index(name: string, get: (context: Context) => number): Term {

@@ -1,3 +1,4 @@
+import { isHalf } from "@lanewise/compiler";
 import { toElement } from "../dtypes.ts";
 import { ShapeError, show } from "../errors.ts";
 import { newValue, pending, readOf } from "../graph/build.ts";
@@ -17,6 +18,7 @@ const withBatch = (x: Value, batch: Shape): Value => x.view(broadcastLayout(x, [
 /** The product of two stacks of matrices of one dtype, as an array of `shape`, which has as many elements. */
 function product(a: Value, b: Value, batch: Shape, shape: Shape): Value {
   const { device, dtype } = a;
+  if (isHalf(dtype)) return cast(product(castFactor(a, "float32"), castFactor(b, "float32"), batch, shape), dtype);
   const size = productSizeOf(withBatch(a, batch), b);
   const { m, n, k, batches } = size;
   if (k === 0 || sizeOf(shape) === 0) return filled(device, dtype, shape, toElement("matmul", 0, dtype));

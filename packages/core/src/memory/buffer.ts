@@ -33,6 +33,9 @@ const RECENT_READS = 4;
 
 let buffersMade = 0;
 
+/** A layout whose elements may be of another dtype than its buffer's. */
+export type TypedLayout = Layout & { readonly dtype?: DType };
+
 /** Device memory. It goes back to its pool when it is released, or when its storage and all its reads are dead. */
 export class Buffer {
   readonly id = buffersMade++;
@@ -60,10 +63,12 @@ export class Buffer {
   }
 
   /** A tracked read of a region. A recent identical one is reused, so that a kernel loads it once. */
-  read(layout: Layout): Read {
+  read(layout: TypedLayout): Read {
     const { reads } = this;
+    const { dtype = this.dtype } = layout;
     for (let at = reads.length - 1; at >= 0 && at >= reads.length - RECENT_READS; at--) {
-      if (reads[at].writesBefore === this.writes && sameLayout(reads[at], layout)) return reads[at];
+      const read = reads[at];
+      if (read.writesBefore === this.writes && read.dtype === dtype && sameLayout(read, layout)) return read;
     }
     if (reads.length >= this.pruneAt) {
       this.dropDeadReads(reads.length >= PRUNE_IN_FULL_FROM);
@@ -102,6 +107,7 @@ export class Buffer {
 /** A layout in a buffer. */
 export interface Region extends Layout {
   readonly buffer: Buffer;
+  readonly dtype: DType;
   /** The strides that it had before its elements were moved, if they were. */
   readonly firstStrides: readonly number[];
   /** The checks on which its elements depend. */
@@ -132,8 +138,8 @@ export class Read implements Region {
   readonly firstBuffer: number;
   readonly pinnedBytes: number;
 
-  constructor(buffer: Buffer, layout: Layout, firstStrides = layout.strides, checks = buffer.checks) {
-    this.dtype = buffer.dtype;
+  constructor(buffer: Buffer, layout: TypedLayout, firstStrides = layout.strides, checks = buffer.checks) {
+    this.dtype = layout.dtype ?? buffer.dtype;
     this.shape = layout.shape;
     this.size = sizeOf(layout.shape);
     this.buffer = buffer;
@@ -168,9 +174,9 @@ export class Read implements Region {
 
 export function regionOf(
   buffer: Buffer,
-  { shape, strides, offset }: Layout,
+  { shape, strides, offset, dtype = buffer.dtype }: TypedLayout,
   firstStrides = strides,
   checks = buffer.checks,
 ): Region {
-  return { buffer, shape, strides, offset, firstStrides, checks };
+  return { buffer, dtype, shape, strides, offset, firstStrides, checks };
 }

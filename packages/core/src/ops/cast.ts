@@ -1,14 +1,15 @@
-import { bitsOf, integers, isFloat, isInteger, type Term } from "@lanewise/compiler";
+import { bitsOf, integers, isInteger, realOf, type Term } from "@lanewise/compiler";
 import type { Device } from "../device/device.ts";
-import { checkDType, type DType, SAFE_CASTS } from "../dtypes.ts";
+import { checkDType, type DType, isInexact, SAFE_CASTS, widened } from "../dtypes.ts";
 import { newValue, nodeOf, pending } from "../graph/build.ts";
 import { type ElementwiseWork, elementwise, type Node, type Pending } from "../graph/nodes.ts";
 import type { Value } from "../graph/value.ts";
 import type { Shape } from "../layout/shape.ts";
 import { checkFlag, checkOptions } from "./options.ts";
 
-function convert(x: Term, dtype: DType): Term {
-  if (!isFloat(x.type) || !isInteger(dtype)) return x.to(dtype);
+function convert(given: Term, dtype: DType): Term {
+  if (!isInexact(given.type as DType) || !isInteger(dtype)) return given.to(dtype);
+  const x = given.to(widened(realOf(given.type as DType)));
   // NumPy leaves this undefined. Narrow types wrap, as they do there on common machines: -1.0 becomes 255 in uint8.
   return integers.saturate(x, bitsOf(dtype) < 32 ? "int32" : dtype === "uint32" ? "int64" : dtype).to(dtype);
 }

@@ -1,14 +1,14 @@
-import { isFloat, isInteger, type Literal } from "@lanewise/compiler";
+import { isInteger, type Literal } from "@lanewise/compiler";
 import type { Device } from "../device/device.ts";
 import { defaultDevice, resolveDevice } from "../device/registry.ts";
-import { bytesOf, checkDType, DTYPE_OF_WEAK, type DType, toElement, weakKindOf } from "../dtypes.ts";
+import { bytesOf, checkDType, DTYPE_OF_WEAK, type DType, isInexact, toElement, weakKindOf } from "../dtypes.ts";
 import { DTypeError, ShapeError, show } from "../errors.ts";
 import { newValue } from "../graph/build.ts";
 import { Constant, Ramp } from "../graph/nodes.ts";
 import { Value } from "../graph/value.ts";
 import { bytesIn, dtypeOfTypedArray, HostList, isTypedArray, type TypedArray, upload } from "../io/from-host.ts";
 import { fromNdarray, isNdarray } from "../io/scijs.ts";
-import { download, itemOf } from "../io/to-host.ts";
+import { downloadBytes, itemOf } from "../io/to-host.ts";
 import { type Layout, rowMajor } from "../layout/layout.ts";
 import { checkShape, type Shape } from "../layout/shape.ts";
 import { cast, castNode, copy } from "./cast.ts";
@@ -52,7 +52,10 @@ function literalArgument(operation: string, name: string, given: unknown): Liter
 
 /** A copy on another device. */
 export function transfer(x: Value, device: Device, operation = "to"): Value {
-  return upload(device, device.require(operation, x.dtype), x.shape, download(x));
+  const dtype = device.require(operation, x.dtype);
+  const bytes = new Uint8Array(x.size * bytesOf(dtype));
+  downloadBytes(x, bytes);
+  return upload(device, dtype, x.shape, bytes);
 }
 
 function fromElements(operation: string, data: unknown, { device, dtype }: Placement): Value {
@@ -61,7 +64,7 @@ function fromElements(operation: string, data: unknown, { device, dtype }: Place
     return data.device === device ? converted : cast(transfer(converted, device, operation), dtype ?? data.dtype);
   }
   // Doubles that the device cannot convert are converted here, as a list is.
-  const staysOnHost = data instanceof Float64Array && dtype && !isFloat(dtype) && !device.has("float64");
+  const staysOnHost = data instanceof Float64Array && dtype && dtype !== "float32" && !device.has("float64");
   if (isTypedArray(data) && !staysOnHost) {
     // Rounding first halves the transfer, and suits a device without float64.
     const elements = dtype === "float32" && data instanceof Float64Array ? new Float32Array(data) : data;
@@ -152,10 +155,10 @@ export function arange(args: readonly unknown[]): Value {
     for (const end of [start, last]) toElement("arange", end, dtype);
   }
   if (Number(start) === 0 && Number(step) === 1) return ramp(device, dtype, layout);
-  if (!areWhole || isFloat(dtype)) {
+  if (!areWhole || isInexact(dtype)) {
     if (device.has("float64")) return cast(add.of(multiply.of(ramp(device, "float64", layout), step), start), dtype);
     const [from, by] = [start, step].map(Number);
-    if (isFloat(dtype)) return float32Progression(device, count, from, by);
+    if (isInexact(dtype)) return cast(float32Progression(device, count, from, by), dtype);
     return tabulate("arange", { device, dtype }, count, (at) => at * by + from);
   }
   // Wrapping arithmetic is exact, since every result fits.
@@ -183,7 +186,7 @@ export function linspace(givenStart: unknown, givenStop: unknown, num: unknown, 
     const covered =
       step === 0 ? multiply.of(divide.of(position, Math.max(steps, 1)), stop - start) : multiply.of(position, step);
     spaced = add.of(covered, start);
-  } else if (isFloat(dtype) && Number.isFinite(step)) {
+  } else if (isInexact(dtype) && Number.isFinite(step)) {
     spaced = float32Progression(device, count, start, step);
   } else {
     const round = isInteger(dtype) ? Math.floor : Number;

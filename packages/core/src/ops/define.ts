@@ -1,4 +1,4 @@
-import { isSigned, math, type Term } from "@lanewise/compiler";
+import { isComplex, isHalf, isSigned, math, type Term } from "@lanewise/compiler";
 import type { Device } from "../device/device.ts";
 import { type DType, promote } from "../dtypes.ts";
 import { DTypeError } from "../errors.ts";
@@ -9,10 +9,17 @@ import { broadcastShapes } from "../layout/shape.ts";
 import { commonDType, deviceOf, nodeFor, type Operand, operandOf } from "./operand.ts";
 import { computesIn, resultOf, type TypeRule } from "./type-rules.ts";
 
+/** What converting 16-bit floats there and back adds. */
+const HALF_COST = 20;
+
 interface Declaration<Rule extends TypeRule> {
   readonly rule: Rule;
   /** Writes the IR for one element. The operands have the dtype that the rule computes in. */
   readonly lower: (...operands: Term[]) => Term;
+  /** The same for complex operands, where the function is defined for them. `true` says that `lower` serves. */
+  readonly complex?: true | ((...operands: Term[]) => Term);
+  /** Whether `lower` is to see 16-bit floats as they are. Otherwise it sees float32, and its result is rounded. */
+  readonly takesHalves?: boolean;
   /** Roughly how many instructions it takes, if more than one. */
   readonly cost?: number;
   /** The first operand is a condition, which takes no part in promotion. */
@@ -54,7 +61,8 @@ export class ElementwiseFunction<Arity extends number = number, Rule extends Typ
     const { rule, hasCondition, inspect } = this.declaration;
     const common = commonDType(device, operands, hasCondition ? 1 : 0);
     const computed = computesIn(rule, common);
-    if (!computed) throw new DTypeError(`${this.name}: it is not defined for ${common}. Convert with astype() first.`);
+    if (!computed || (isComplex(computed) && !this.declaration.complex))
+      throw new DTypeError(`${this.name}: it is not defined for ${common}. Convert with astype() first.`);
     const dtype = device.narrow(computed);
     if (rule === "predicate" && mixesSigns(operands)) return this.mixedComparison(operands as Value[]);
     if (rule === "predicate" && dtype === "float32" && operands.some(outgrowsFloat32))
@@ -65,12 +73,20 @@ export class ElementwiseFunction<Arity extends number = number, Rule extends Typ
   private workIn(dtype: DType): ElementwiseWork {
     let work = this.works.get(dtype);
     if (!work) {
-      const { rule, lower, cost = 1, hasCondition } = this.declaration;
+      const { rule, cost = 1, hasCondition } = this.declaration;
       const inputs = Array.from({ length: this.arity }, (_, at) => (hasCondition && at === 0 ? "bool" : dtype));
-      work = elementwise({ inputs, dtype: resultOf(rule, dtype), cost, lower });
+      const scaled = isComplex(dtype) ? 4 * cost : isHalf(dtype) ? cost + HALF_COST : cost;
+      work = elementwise({ inputs, dtype: resultOf(rule, dtype), cost: scaled, lower: this.loweringIn(dtype) });
       this.works.set(dtype, work);
     }
     return work;
+  }
+
+  private loweringIn(dtype: DType): Declaration<Rule>["lower"] {
+    const { lower, complex, takesHalves, rule } = this.declaration;
+    if (isComplex(dtype) && typeof complex === "function") return complex;
+    if (!isHalf(dtype) || takesHalves) return lower;
+    return (...terms) => lower(...terms.map((term) => term.to("float32"))).to(resultOf(rule, dtype));
   }
 
   /** No dtype holds both `uint64` and a signed integer, but they compare exactly all the same. */
@@ -101,7 +117,7 @@ export class ElementwiseFunction<Arity extends number = number, Rule extends Typ
 }
 
 const outgrowsFloat32 = (operand: Operand): operand is Value =>
-  operand instanceof Value && promote(operand.dtype, "float32") !== "float32";
+  operand instanceof Value && promote(operand.dtype, "float32") === "float64";
 
 function mixesSigns([a, b]: readonly Operand[]): boolean {
   if (!(a instanceof Value && b instanceof Value)) return false;

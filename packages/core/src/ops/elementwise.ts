@@ -16,16 +16,20 @@ const byKind =
 const itself: Lower = (x) => x;
 const never: Lower = (x) => x.builder.constant("bool", false);
 const ordered = (x: Term): Term => (x.type === "bool" ? x.to("uint8") : x);
+const inEitherPart =
+  (holds: Lower): Lower =>
+  (z) =>
+    holds(z.real()).or(holds(z.imaginary()));
 const transcendental = (lower: Lower, cost = 30) => ({ rule: "floating", lower, cost }) as const;
 
 /** The sum. For bools, or. */
-export const add = binary("add", { rule: "any", lower: addTerms });
+export const add = binary("add", { rule: "any", lower: addTerms, complex: true });
 /** The difference. */
-export const subtract = binary("subtract", { rule: "numeric", lower: (a, b) => a.sub(b) });
+export const subtract = binary("subtract", { rule: "numeric", lower: (a, b) => a.sub(b), complex: true });
 /** The elementwise product. For the matrix product, see `mul` and `matmul`. */
-export const multiply = binary("multiply", { rule: "any", lower: multiplyTerms });
+export const multiply = binary("multiply", { rule: "any", lower: multiplyTerms, complex: true });
 /** True division: integers give floats. */
-export const divide = binary("divide", { rule: "quotient", lower: (a, b) => a.div(b), cost: 4 });
+export const divide = binary("divide", { rule: "quotient", lower: (a, b) => a.div(b), complex: true, cost: 4 });
 /** The quotient rounded down. An integer over zero gives 0. */
 export const floorDivide = binary("floorDivide", {
   rule: "arithmetic",
@@ -39,7 +43,7 @@ export const remainder = binary("remainder", {
   cost: 40,
 });
 /** The square. */
-export const square = unary("square", { rule: "arithmetic", lower: (x) => x.mul(x) });
+export const square = unary("square", { rule: "arithmetic", lower: (x) => x.mul(x), complex: true });
 const QUICK_POWERS = new Map(
   [...COMMON_POWERS].map(([exponent, lower]) => [exponent, unary("pow", { rule: "arithmetic", lower, cost: 2 })]),
 );
@@ -58,12 +62,13 @@ export const pow = binary("pow", {
   },
 });
 /** The value with the other sign. */
-export const negative = unary("negative", { rule: "numeric", lower: (x) => x.neg() });
+export const negative = unary("negative", { rule: "numeric", lower: (x) => x.neg(), complex: true });
 /** The value itself, in a new array. */
-export const positive = unary("positive", { rule: "numeric", lower: itself });
+export const positive = unary("positive", { rule: "numeric", lower: itself, complex: true });
 /** The magnitude. */
 export const abs = unary("abs", {
-  rule: "any",
+  rule: "part",
+  complex: (z) => math.hypot(z.real(), z.imaginary()),
   lower: byKind(
     (x) => x.abs(),
     (x) => (isSigned(x.type) ? x.max(x.neg()) : x),
@@ -76,7 +81,12 @@ export const sign = unary("sign", {
   cost: 4,
 });
 /** One over the value. Integers give floats. */
-export const reciprocal = unary("reciprocal", { rule: "quotient", lower: (x) => x.like(1).div(x), cost: 4 });
+export const reciprocal = unary("reciprocal", {
+  rule: "quotient",
+  lower: (x) => x.like(1).div(x),
+  complex: true,
+  cost: 4,
+});
 /** The greater, or NaN if either is. */
 export const maximum = binary("maximum", { rule: "any", lower: (a, b) => extremeOf("max", a, b), cost: 3 });
 /** The lesser, or NaN if either is. */
@@ -139,27 +149,52 @@ export const atanh = unary("atanh", transcendental(math.atanh, 40));
 /** The first operand's magnitude with the second's sign. */
 export const copysign = binary("copysign", { rule: "floating", lower: (a, b) => a.copySign(b) });
 /** The float next to the first operand, towards the second. */
-export const nextafter = binary("nextafter", transcendental(math.nextAfter, 15));
+export const nextafter = binary("nextafter", { ...transcendental(math.nextAfter, 15), takesHalves: true });
 /** Whether the sign bit is set, as it is in −0. */
 export const signbit = unary("signbit", { rule: "predicate", lower: byKind(math.signBit, (x) => ordered(x).lt(0)) });
 /** Whether the value is NaN. */
-export const isnan = unary("isnan", { rule: "predicate", lower: byKind(math.isNan, never) });
+export const isnan = unary("isnan", {
+  rule: "predicate",
+  lower: byKind(math.isNan, never),
+  complex: inEitherPart(math.isNan),
+});
 /** Whether the value is infinite. */
-export const isinf = unary("isinf", { rule: "predicate", lower: byKind(math.isInfinite, never) });
+export const isinf = unary("isinf", {
+  rule: "predicate",
+  lower: byKind(math.isInfinite, never),
+  complex: inEitherPart(math.isInfinite),
+});
 /** Whether the value is neither infinite nor NaN. */
-export const isfinite = unary("isfinite", { rule: "predicate", lower: byKind(math.isFinite, (x) => never(x).not()) });
+export const isfinite = unary("isfinite", {
+  rule: "predicate",
+  lower: byKind(math.isFinite, (x) => never(x).not()),
+  complex: (z) => math.isFinite(z.real()).and(math.isFinite(z.imaginary())),
+});
 
 /** The real part. */
-export const real = unary("real", { rule: "any", lower: itself });
+export const real = unary("real", { rule: "part", lower: (x) => x.real(), complex: true });
 /** The imaginary part, which is zero for a real dtype. */
-export const imag = unary("imag", { rule: "any", lower: (x) => x.like(0) });
+export const imag = unary("imag", { rule: "part", lower: (x) => x.imaginary(), complex: true });
 /** The complex conjugate, which is the value itself for a real dtype. */
-export const conj = unary("conj", { rule: "arithmetic", lower: itself });
+export const conj = unary("conj", {
+  rule: "arithmetic",
+  lower: itself,
+  complex: (z) => z.real().withImaginary(z.imaginary().neg()),
+});
+/** The angle in the complex plane, from −π to π. */
+export const angle = unary("angle", {
+  rule: "phase",
+  lower: (z) => math.atan2(z.imaginary(), z.real()),
+  complex: true,
+  cost: 40,
+});
+/** The complex number with these real and imaginary parts. */
+export const complex = binary("complex", { rule: "pair", lower: (re, im) => re.withImaginary(im) });
 
 /** Whether the operands are equal. */
-export const equal = binary("equal", { rule: "predicate", lower: (a, b) => a.eq(b) });
+export const equal = binary("equal", { rule: "predicate", lower: (a, b) => a.eq(b), complex: true });
 /** Whether the operands differ. */
-export const notEqual = binary("notEqual", { rule: "predicate", lower: (a, b) => a.ne(b) });
+export const notEqual = binary("notEqual", { rule: "predicate", lower: (a, b) => a.ne(b), complex: true });
 /** Whether the first operand is below the second. */
 export const less = binary("less", { rule: "predicate", lower: (a, b) => ordered(a).lt(ordered(b)) });
 /** Whether the first operand is at most the second. */

@@ -1,9 +1,12 @@
+import { isComplex } from "@lanewise/compiler";
+import { widened } from "../dtypes.ts";
 import { IndexError, show } from "../errors.ts";
 import { indexOutOfRange } from "../graph/fuse.ts";
 import { Value } from "../graph/value.ts";
 import { HostList, isTypedArray } from "../io/from-host.ts";
 import type { Selection } from "../layout/selection.ts";
 import { broadcastPair, checkLimits, SCALAR, type Shape } from "../layout/shape.ts";
+import { cast } from "./cast.ts";
 import { deviceOf } from "./operand.ts";
 import { parseSlice, Slice } from "./slice.ts";
 
@@ -36,10 +39,12 @@ function arrayIndex(operation: string, x: Value, given: unknown, axis: number): 
   }
   deviceOf(operation, [x, given]);
   const length = x.shape[axis];
-  const values = given instanceof Value ? given : indexList(operation, given);
+  const values = given instanceof Value ? cast(given, widened(given.dtype)) : indexList(operation, given);
   if (values instanceof Value ? values.dtype === "bool" : values.kind === "boolean") {
     throw new IndexError(`${operation}: masks are not supported as indices. Use where(), or whole numbers.`);
   }
+  if (values instanceof Value ? isComplex(values.dtype) : values.kind === "complex")
+    throw new IndexError(`${operation}: a complex number is not an index.`);
   if (values instanceof HostList) {
     const { numbers } = values;
     for (let at = 0; at < numbers.length; at++) numbers[at] = checkIndex(operation, numbers[at], axis, length);

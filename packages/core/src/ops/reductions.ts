@@ -1,14 +1,16 @@
-import { isFloat, isSigned, type Literal } from "@lanewise/compiler";
-import { checkDType, type DType, promote, toElement } from "../dtypes.ts";
+import { isComplex, isHalf, isSigned, type Literal, realOf } from "@lanewise/compiler";
+import { checkDType, type DType, isInexact, promote, toElement, widened } from "../dtypes.ts";
 import { DTypeError, ShapeError, show } from "../errors.ts";
 import { newValue, nodeOf, pending } from "../graph/build.ts";
 import { type Node, Ramp } from "../graph/nodes.ts";
 import type { Value } from "../graph/value.ts";
+import { counting, masked, ofComplex, spreadOfComplex } from "../kernels/derived-reducers.ts";
 import * as reducers from "../kernels/reducers.ts";
 import { rowMajorStrides } from "../layout/layout.ts";
-import { axesOf, checkAxes, type Shape, sizeOf } from "../layout/shape.ts";
+import { axesOf, broadcastsTo, checkAxes, type Shape, sizeOf } from "../layout/shape.ts";
 import { cast } from "./cast.ts";
 import { filled } from "./creation.ts";
+import { deviceOf, operandOf, valueFor } from "./operand.ts";
 import { checkFlag, checkOptions, isPlainObject } from "./options.ts";
 
 /** A reduction's arguments, checked. */
@@ -27,6 +29,9 @@ interface Declaration {
   readonly ofNothing?: Literal;
   /** Whether the reducer takes each element's row-major position among the reduced ones, after its value. */
   readonly takesPosition?: boolean;
+  /** Whether it divides by the count of its elements. */
+  readonly divides?: boolean;
+  readonly takesComplex?: boolean;
 }
 
 export type ReductionFunction = (x: Value, axisOrOptions?: unknown, options?: unknown) => Value;
@@ -50,13 +55,22 @@ export function reducedAxes(
   return { axes, shape };
 }
 
-function reduction(
-  name: string,
-  { options: own = [], reducer: choose, ofNothing, takesPosition }: Declaration,
-): ReductionFunction {
+/** The `where` option, as bools that broadcast to the array. */
+export function maskFor(name: string, x: Value, given: unknown): Value {
+  const device = deviceOf(name, [x, given]);
+  const mask = valueFor(name, device, operandOf(name, device, given));
+  if (mask.dtype !== "bool") throw new DTypeError(`${name}: where must be of bools, not ${mask.dtype}. Compare first.`);
+  if (broadcastsTo(mask.shape, x.shape)) return mask;
+  throw new ShapeError(
+    `${name}: where has the shape ${show(mask.shape)}, which does not broadcast to ${show(x.shape)}.`,
+  );
+}
+
+function reduction(name: string, declaration: Declaration): ReductionFunction {
+  const { options: own = [], reducer: choose, ofNothing, takesPosition, divides, takesComplex } = declaration;
   const [withoutAxis, withAxis] = [
-    ["keepDims", ...own],
-    ["axis", "keepDims", ...own],
+    ["keepDims", "where", ...own],
+    ["axis", "keepDims", "where", ...own],
   ] as const;
   return (x, first, second) => {
     const hasAxis = !isPlainObject(first);
@@ -69,38 +83,56 @@ function reduction(
     const axis = hasAxis ? first : options.axis;
     const { axes, shape } = reducedAxes(name, x, axis, options.keepDims);
     const { device } = x;
-    const dtype = options.dtype == null ? undefined : device.require(name, checkDType(name, options.dtype));
+    const asked = options.dtype == null ? undefined : device.require(name, checkDType(name, options.dtype));
     const { correction = 0 } = options;
     if (typeof correction !== "number")
       throw new TypeError(`${name}: correction must be a number, not ${show(correction)}.`);
+    if (isComplex(x.dtype) && !takesComplex)
+      throw new DTypeError(`${name}: complex numbers have no order. Take abs() or real() first.`);
+    const mask = options.where == null ? undefined : maskFor(name, x, options.where);
 
+    // A reducer converts its input only where that is safe. 16-bit floats are reduced as float32, and rounded at the end.
+    const converted = asked && promote(x.dtype, asked) !== asked && !(own.includes("correction") && isComplex(x.dtype));
+    const given = converted ? cast(x, asked) : x;
+    const input = cast(given, isComplex(asked ?? "bool") ? (asked as DType) : widened(given.dtype));
     const count = sizeOf(axes.map((at) => x.shape[at]));
-    const reducer = choose({ x, dtype, count });
+    let reducer = choose({ x: input, dtype: asked && widened(asked), count });
+    const isRounded = reducer.dtype === "float32" && isHalf(asked ?? x.dtype);
+    const dtype = isRounded ? (asked ?? x.dtype) : reducer.dtype;
     if (count === 0) {
-      if (ofNothing !== undefined)
-        return filled(device, reducer.dtype, shape, toElement(name, ofNothing, reducer.dtype));
+      if (ofNothing !== undefined) return filled(device, dtype, shape, toElement(name, ofNothing, dtype));
       throw new ShapeError(
         `${name}: there is nothing to reduce along the axes ${show(axes)} of the shape ${show(x.shape)}.`,
       );
     }
-    // A reducer converts its input only where that is safe.
-    const operands: Node[] = [nodeOf(dtype && promote(x.dtype, dtype) !== dtype ? cast(x, dtype) : x)];
+    const operands: Node[] = [nodeOf(input)];
     if (takesPosition) operands.push(positionsAmong(x.shape, axes, reducer.state[1]));
-    const work = { kind: "reduce", reducer, axes, divisor: Math.max(count - correction, 0) } as const;
-    return newValue(device, pending(device, work, reducer.dtype, shape, operands));
+    if (mask) {
+      operands.push(nodeOf(mask));
+      reducer = masked(divides ? counting(reducer, count < 2 ** 31 ? "int32" : "int64") : reducer);
+    }
+    const divisor = mask ? correction : Math.max(count - correction, 0);
+    return cast(
+      newValue(device, pending(device, { kind: "reduce", reducer, axes, divisor }, reducer.dtype, shape, operands)),
+      dtype,
+    );
   };
 }
 
 /** Integers add up in 64 bits. */
-function totalDType({ x, dtype }: Request): DType {
-  return dtype ?? (isFloat(x.dtype) ? x.dtype : isSigned(x.dtype) || x.dtype === "bool" ? "int64" : "uint64");
+export function totalDType({ x, dtype }: Pick<Request, "x" | "dtype">): DType {
+  return dtype ?? (isInexact(x.dtype) ? x.dtype : isSigned(x.dtype) || x.dtype === "bool" ? "int64" : "uint64");
 }
 
 function averageDType(name: string, { x, dtype }: Request): DType {
-  if (dtype && !isFloat(dtype))
+  if (dtype && !isInexact(dtype))
     throw new DTypeError(`${name}: it computes in floats, not in ${dtype}. Convert the result with astype().`);
-  return dtype ?? (isFloat(x.dtype) ? x.dtype : x.device.narrow("float64"));
+  return dtype ?? (isInexact(x.dtype) ? x.dtype : x.device.narrow("float64"));
 }
+
+/** A reducer of reals, or the one that applies it to both parts of complex numbers. */
+const partwise = (make: (dtype: DType) => reducers.Reducer, dtype: DType): reducers.Reducer =>
+  isComplex(dtype) ? ofComplex(make(realOf(dtype))) : make(dtype);
 
 /** Whether an average is of integers that only float64 holds, on a device without it. */
 const outgrowsFloats = ({ x, dtype }: Request): boolean => !dtype && !x.device.has(promote(x.dtype, "float32"));
@@ -115,30 +147,41 @@ const spread = (name: string, takesRoot: boolean): ReductionFunction =>
   reduction(name, {
     options: ["dtype", "correction"],
     reducer(request) {
-      const dtype = averageDType(name, request);
+      const dtype = realOf(averageDType(name, request));
+      if (isComplex(request.x.dtype)) return spreadOfComplex(reducers.variance(dtype, dtype, false), takesRoot);
       return reducers.variance(dtype, outgrowsFloats(request) ? request.x.dtype : dtype, takesRoot);
     },
     ofNothing: Number.NaN,
+    divides: true,
+    takesComplex: true,
   });
 
 export const REDUCTIONS = {
-  sum: reduction("sum", { options: ["dtype"], reducer: (request) => reducers.sum(totalDType(request)), ofNothing: 0 }),
+  sum: reduction("sum", {
+    options: ["dtype"],
+    reducer: (request) => partwise(reducers.sum, totalDType(request)),
+    ofNothing: 0,
+    takesComplex: true,
+  }),
   prod: reduction("prod", {
     options: ["dtype"],
     reducer: (request) => reducers.product(totalDType(request)),
     ofNothing: 1,
+    takesComplex: true,
   }),
   min: reduction("min", { reducer: ({ x }) => reducers.extreme("min", x.dtype) }),
   max: reduction("max", { reducer: ({ x }) => reducers.extreme("max", x.dtype) }),
   argmin: positionOf("argmin", "min"),
   argmax: positionOf("argmax", "max"),
-  any: reduction("any", { reducer: () => reducers.extreme("max", "bool"), ofNothing: false }),
-  all: reduction("all", { reducer: () => reducers.extreme("min", "bool"), ofNothing: true }),
+  any: reduction("any", { reducer: () => reducers.extreme("max", "bool"), ofNothing: false, takesComplex: true }),
+  all: reduction("all", { reducer: () => reducers.extreme("min", "bool"), ofNothing: true, takesComplex: true }),
   mean: reduction("mean", {
     options: ["dtype"],
     reducer: (request) =>
-      outgrowsFloats(request) ? reducers.meanOfIntegers : reducers.mean(averageDType("mean", request)),
+      outgrowsFloats(request) ? reducers.meanOfIntegers : partwise(reducers.mean, averageDType("mean", request)),
     ofNothing: Number.NaN,
+    divides: true,
+    takesComplex: true,
   }),
   var: spread("var", false),
   std: spread("std", true),

@@ -8,6 +8,8 @@ import { maximum, minimum } from "./elementwise.ts";
 export const where = ternary("where", {
   rule: "any",
   hasCondition: true,
+  complex: true,
+  takesHalves: true,
   lower: (condition, a, b) => condition.select(a, b),
 });
 

@@ -1,5 +1,5 @@
-import { isFloat, isInteger } from "@lanewise/compiler";
-import { type DType, promote } from "../dtypes.ts";
+import { complexOf, isInteger, realOf } from "@lanewise/compiler";
+import { type DType, isInexact, promote } from "../dtypes.ts";
 
 /** From the operands' common dtype to the one that an operation computes in, if it is defined for it. */
 const COMPUTES_IN = {
@@ -8,10 +8,15 @@ const COMPUTES_IN = {
   numeric: (dtype) => (dtype === "bool" ? undefined : dtype),
   /** Bools count as small integers. */
   arithmetic: (dtype) => (dtype === "bool" ? "int8" : dtype),
-  bitwise: (dtype) => (isFloat(dtype) ? undefined : dtype),
+  bitwise: (dtype) => (isInexact(dtype) ? undefined : dtype),
   shift: (dtype) => (isInteger(dtype) ? dtype : dtype === "bool" ? "int8" : undefined),
-  floating: (dtype) => promote(dtype, "float32"),
-  quotient: (dtype) => (isFloat(dtype) ? dtype : "float64"),
+  floating: (dtype) => (isInexact(dtype) ? dtype : promote(dtype, "float32")),
+  quotient: (dtype) => (isInexact(dtype) ? dtype : "float64"),
+  /** As `any` and `floating`, with a real result. */
+  part: (dtype) => dtype,
+  phase: (dtype) => (isInexact(dtype) ? dtype : promote(dtype, "float32")),
+  /** As `floating`, with a complex result. */
+  pair: (dtype) => promote(dtype, "float32"),
   /** As `any`, with a bool result. */
   predicate: (dtype) => dtype,
   logical: () => "bool",
@@ -21,4 +26,7 @@ export type TypeRule = keyof typeof COMPUTES_IN;
 
 export const computesIn = (rule: TypeRule, dtype: DType): DType | undefined => COMPUTES_IN[rule](dtype);
 
-export const resultOf = (rule: TypeRule, dtype: DType): DType => (rule === "predicate" ? "bool" : dtype);
+export function resultOf(rule: TypeRule, dtype: DType): DType {
+  if (rule === "part" || rule === "phase") return realOf(dtype);
+  return rule === "predicate" ? "bool" : rule === "pair" ? complexOf(dtype) : dtype;
+}

@@ -1,3 +1,4 @@
+import { bytesOf, checkDType } from "../dtypes.ts";
 import { ShapeError, show } from "../errors.ts";
 import type { Value } from "../graph/value.ts";
 import { broadcastLayout, pickAxes, reshapeLayout, rowMajor } from "../layout/layout.ts";
@@ -79,4 +80,22 @@ export function flip(x: Value, given?: unknown): Value {
     strides: x.strides.map((stride, axis) => (axes.includes(axis) ? 0 - stride : stride)),
     offset: axes.reduce((offset, axis) => offset + Math.max(x.shape[axis] - 1, 0) * x.strides[axis], x.offset),
   });
+}
+
+/** The same bytes as elements of another dtype. If that has another size, the last axis grows or shrinks. */
+export function reinterpret(x: Value, given: unknown): Value {
+  const dtype = x.device.require("view", checkDType("view", given));
+  const ratio = bytesOf(x.dtype) / bytesOf(dtype);
+  if (ratio === 1) return x.view(x, dtype);
+  const last = x.shape.length - 1;
+  const shape = x.shape.map((length, axis) => (axis === last ? length * ratio : length));
+  const strides = x.strides.map((stride, axis) => (axis === last || x.shape[axis] <= 1 ? 1 : stride * ratio));
+  const offset = x.size === 0 ? 0 : x.offset * ratio;
+  const isDense = last >= 0 && (x.strides[last] === 1 || x.shape[last] <= 1);
+  if (isDense && [...shape, ...strides, offset].every(Number.isInteger))
+    return x.view({ shape, strides, offset }, dtype);
+  throw new ShapeError(
+    `view: ${x.dtype} of the shape ${show(x.shape)} cannot be seen as ${dtype}. The last axis must be contiguous, ` +
+      `and each row must start and end on a whole ${dtype}. A copy() has contiguous rows.`,
+  );
 }

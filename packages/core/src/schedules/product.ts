@@ -2,7 +2,7 @@ import { isFloat, type Memory, type Term } from "@lanewise/compiler";
 import type { Blas, BlasMatrix, Gemm, ProductSize } from "../device/driver.ts";
 import type { Runtime } from "../device/runtime.ts";
 import { counters } from "../device/stats.ts";
-import type { DType } from "../dtypes.ts";
+import { type DType, isInexact } from "../dtypes.ts";
 import { Loops } from "../kernels/loops.ts";
 import { type NestForm, nestOver } from "../kernels/nest.ts";
 import { addTerms, multiplyTerms, sum } from "../kernels/reducers.ts";
@@ -89,7 +89,7 @@ export interface ProductVariant {
 }
 
 export function multiplyAdd(a: Term, b: Term, total: Term): Term {
-  return isFloat(a.type) ? a.mulAdd(b, total) : addTerms(multiplyTerms(a, b), total);
+  return isInexact(a.type as DType) ? a.mulAdd(b, total) : addTerms(multiplyTerms(a, b), total);
 }
 
 /** One matrix of a product, as a kernel sees it. */

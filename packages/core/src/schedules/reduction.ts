@@ -1,4 +1,4 @@
-import type { Cell, Term } from "@lanewise/compiler";
+import { type Cell, realOf, type Term } from "@lanewise/compiler";
 import type { Runtime } from "../device/runtime.ts";
 import { firstOffsets } from "../kernels/element.ts";
 import { type Access, Fusion } from "../kernels/fusion.ts";
@@ -145,7 +145,7 @@ export class ReductionSource<Context extends ReductionContext> {
     const { source } = this;
     const { reducer, isPartial } = this.variant;
     const at = offsets[offsets.length - 1].add(part.mul(this.kept.size()));
-    const divisor = (): Term => source.scalar("divisor", reducer.dtype, ({ pass }) => pass.divisor);
+    const divisor = (): Term => source.scalar("divisor", realOf(reducer.dtype), ({ pass }) => pass.divisor);
     for (const [piece, term] of (isPartial ? state : [reducer.finish(state, divisor)]).entries()) {
       const dtype = isPartial ? reducer.state[piece] : reducer.dtype;
       const memory = source.buffer(`output${piece}`, dtype, ({ outputs }) => outputs[piece]);

@@ -132,9 +132,9 @@ const tiled = new KernelTemplate<Variant & { readonly staged: readonly number[] 
 function streamsOutput(program: Program, fusion: Fusion, nest: Nest, size: number, width: number): boolean {
   if (size * program.widestBytes < STREAMING_BYTES || program.scatters || width === 1) return false;
   const target = program.target as number;
-  const { buffer, offset } = fusion.accesses[target];
+  const { buffer, offset, dtype } = fusion.accesses[target];
   const isInPlace = fusion.accesses.some((access, at) => at !== target && access.buffer === buffer);
-  const isLarge = buffer !== undefined && size * bytesOf(buffer.dtype) >= STREAMING_BYTES;
+  const isLarge = dtype !== undefined && size * bytesOf(dtype) >= STREAMING_BYTES;
   const rowsAreWhole = nest.extents.length === 1 || innerExtent(nest) % width === 0;
   return isLarge && !isInPlace && rowsAreWhole && isAligned(nest, target, offset, width);
 }

@@ -47,7 +47,9 @@ const template = new KernelTemplate<Variant, ProductJob>("product", (source, var
       builder.for(0, levels, 1, (level) => {
         // Whatever lay in the spare columns might be subnormal, and so slow.
         builder.if(used.lt(breadth), () =>
-          builder.lanes(breadth, (lane) => builder.store(panel, level.mul(breadth).add(lane), 0)),
+          builder.for(0, breadth, width, (first) =>
+            builder.lanes(width, (lane) => builder.store(panel, level.mul(breadth).add(first).add(lane), 0)),
+          ),
         );
         vectorLoop(builder, { width, masksTail: bIsContiguous }, [zero, used], (column) =>
           builder.store(

@@ -9,6 +9,7 @@ import {
 } from "../../ir/nodes.ts";
 import type { Primitive } from "../../ir/primitives.ts";
 import {
+  type BasicType,
   bitsOf,
   isBigInteger,
   isFloat,
@@ -179,7 +180,7 @@ function block(statements: Block): string {
 export function emitJs(kernel: Kernel): string {
   const memories = kernel.memories.map((memory) => {
     const contents = "values" in memory ? `[${memory.values.map(literal)}]` : "length" in memory && memory.length;
-    return `const ${name(memory)} = new ${TYPED_ARRAYS[memory.type].name}(${contents});`;
+    return `const ${name(memory)} = new ${TYPED_ARRAYS[memory.type as BasicType].name}(${contents});`;
   });
   const parameters = kernel.parameters.map((each) => `${name(each)} /* ${each.type}${isMemory(each) ? "[]" : ""} */`);
   return [

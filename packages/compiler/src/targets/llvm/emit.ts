@@ -80,6 +80,8 @@ class Emitter {
         return writer.assign(type, `load ${type}, ${spell(writer.get(statement.variable))}`);
       case "load":
         return load(writer, statement);
+      default:
+        throw new Error("Invalid IR: a kernel reached the LLVM target without being lowered.");
     }
   }
 

@@ -113,6 +113,8 @@ class Emitter {
         if (isWide(statement, result.lanes)) return load(this.get(statement.index)[0], result.lanes);
         return this.fetch(statement, (index) => load(index, 1)[0]);
       }
+      default:
+        throw new Error("Invalid IR: a kernel reached its target without being lowered.");
     }
   }
 

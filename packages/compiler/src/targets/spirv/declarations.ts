@@ -1,4 +1,4 @@
-import { bitsOf, type ElementType, isFloat, type Literal, TYPED_ARRAYS } from "../../ir/types.ts";
+import { type BasicType, bitsOf, type ElementType, isFloat, type Literal, TYPED_ARRAYS } from "../../ir/types.ts";
 
 export type StorageClass = "CrossWorkgroup" | "Workgroup" | "Function" | "UniformConstant" | "Input";
 
@@ -7,7 +7,7 @@ const CAPABILITIES: Readonly<Record<string, string>> = { i8: "Int8", i16: "Int16
 /** The 32-bit words of a number, lowest first. A narrower one is padded with zeros, whatever its sign. */
 function wordsOf(type: ElementType, value: Literal): number[] {
   const words = new Uint32Array(Math.ceil(bitsOf(type) / 32));
-  new TYPED_ARRAYS[type](words.buffer)[0] = value as never;
+  new TYPED_ARRAYS[type as BasicType](words.buffer)[0] = value as never;
   return [...words];
 }
 

@@ -1,7 +1,9 @@
+import { bytesOf, type DType } from "../../dtypes.ts";
 import type { Access, Fusion } from "../../kernels/fusion.ts";
 import type { Program } from "../../kernels/program.ts";
 import { spanOf } from "../../layout/layout.ts";
 import { sizeOf } from "../../layout/shape.ts";
+import type { Buffer } from "../../memory/buffer.ts";
 
 /** What the GPU schedules need to know of a device. Both sizes are powers of two. */
 export interface GpuGeometry {
@@ -22,7 +24,10 @@ const NARROW_LIMIT = 2 ** 30;
 
 export const indexBitsFor = (...sizes: number[]): 32 | 64 => (Math.max(...sizes) <= NARROW_LIMIT ? 32 : 64);
 
-const reachOf = (access: Access): number => access.buffer?.size ?? spanOf(access)[1];
+export const lengthIn = ({ bytes }: Buffer, dtype: DType): number => bytes / bytesOf(dtype);
+
+const reachOf = (access: Access): number =>
+  access.buffer ? lengthIn(access.buffer, access.dtype as DType) : spanOf(access)[1];
 
 /** 32-bit index arithmetic takes half the instructions, and division a fifth. */
 export function indexBitsOf(fusion: Fusion): 32 | 64 {

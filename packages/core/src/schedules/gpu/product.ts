@@ -4,7 +4,7 @@ import { formOf } from "../../kernels/nest.ts";
 import { KernelTemplate } from "../../kernels/template.ts";
 import { locateTile, multiplyAdd, type ProductVariant, tileCount } from "../product.ts";
 import type { ProductJob } from "../schedules.ts";
-import { type GpuGeometry, groupSizeOf, indexBitsFor } from "./geometry.ts";
+import { type GpuGeometry, groupSizeOf, indexBitsFor, lengthIn } from "./geometry.ts";
 
 /** A thread keeps a square of this side in registers. */
 const PER_THREAD = 4;
@@ -74,7 +74,7 @@ export function product(geometry: GpuGeometry, runtime: Runtime, job: ProductJob
     dtype: output.dtype,
     batch: formOf(job.batch),
     side,
-    indexBits: indexBitsFor(a.buffer.size, b.buffer.size, output.size, job.k),
+    indexBits: indexBitsFor(lengthIn(a.buffer, output.dtype), lengthIn(b.buffer, output.dtype), output.size, job.k),
     aRunsDeep: a.columnStride === 1,
     bRunsDeep: b.rowStride === 1,
   };

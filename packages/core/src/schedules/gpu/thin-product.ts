@@ -6,7 +6,7 @@ import { addTerms } from "../../kernels/reducers.ts";
 import { KernelTemplate } from "../../kernels/template.ts";
 import { locateTile, type MatrixSource, multiplyAdd, type ProductVariant, tileCount } from "../product.ts";
 import type { ProductJob } from "../schedules.ts";
-import { type GpuGeometry, indexBitsFor } from "./geometry.ts";
+import { type GpuGeometry, indexBitsFor, lengthIn } from "./geometry.ts";
 
 /** Four threads share a tile of this side, and each keeps a quarter of it in registers. */
 const TILE = 8;
@@ -89,7 +89,12 @@ const template = new KernelTemplate<Variant, ProductJob>("thinProduct", (source,
 
 export function thinProduct({ subgroupSize }: GpuGeometry, runtime: Runtime, job: ProductJob): void {
   const { a, b, output } = job;
-  const indexBits = indexBitsFor(a.buffer.size, b.buffer.size, output.size, job.k);
+  const indexBits = indexBitsFor(
+    lengthIn(a.buffer, output.dtype),
+    lengthIn(b.buffer, output.dtype),
+    output.size,
+    job.k,
+  );
   const variant = { dtype: output.dtype, batch: formOf(job.batch), subgroupSize, indexBits };
   template.launch(runtime, variant, job, tileCount(job, TILE, TILE), job.batches * job.m * job.n * job.k);
 }

@@ -1,0 +1,23 @@
+import { Value } from "../graph/value.ts";
+import { isPlainObject } from "../ops/options.ts";
+import { unwrap, wrap } from "./ndarray.ts";
+
+/** An array's value, in an options object or a list of arrays too. Other lists may be long, and stay as they are. */
+function unwrapWithin(given: unknown): unknown {
+  if (isPlainObject(given))
+    return Object.fromEntries(Object.entries(given).map(([name, each]) => [name, unwrapWithin(each)]));
+  const holdsArrays = Array.isArray(given) && given.length <= 2 ** 20 && given.some((each) => unwrap(each) !== each);
+  return holdsArrays ? given.map(unwrap) : unwrap(given);
+}
+
+function wrapWithin(result: unknown): unknown {
+  if (result instanceof Value) return wrap(result);
+  if (Array.isArray(result)) return result.map(wrapWithin);
+  if (!isPlainObject(result)) return result;
+  return Object.fromEntries(Object.entries(result).map(([name, each]) => [name, wrapWithin(each)]));
+}
+
+/** The public form of an operation on values. The operation checks its own arguments, and `Signature` types them. */
+export function face<Signature>(operation: (...args: never[]) => unknown): Signature {
+  return ((...args: unknown[]) => wrapWithin(operation(...(args.map(unwrapWithin) as never[])))) as Signature;
+}
