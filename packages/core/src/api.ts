@@ -1,9 +1,15 @@
 // What users import, apart from the backends' array classes.
 export * from "./array/compiled.ts";
 export * from "./array/constructors.ts";
+export * from "./array/files.ts";
 export type { Dimensions, KernelArray, KernelOptions, Launch, Thread } from "./array/function-types.ts";
 export * from "./array/functions.ts";
+export * from "./array/manipulation.ts";
 export { NDArray } from "./array/ndarray.ts";
+export * from "./array/random.ts";
+export * from "./array/scans.ts";
+export * from "./array/scripts.ts";
+export * from "./array/sorting.ts";
 export type {
   ArrayData,
   ArrayOptions,
@@ -15,6 +21,7 @@ export type {
   SpreadOptions,
   TotalOptions,
 } from "./array/static-types.ts";
+export * from "./array/statistics.ts";
 export { type DeviceInfo as Device, synchronize } from "./device/device.ts";
 export { type DeviceLike, devices, setDefaultDevice } from "./device/registry.ts";
 export { type Stats, stats } from "./device/stats.ts";
