@@ -5,6 +5,8 @@ import { MTL } from "./selectors.ts";
 
 /** Up to this size, an upload to a busy buffer is queued. A larger one waits for it, and saves a copy. */
 const MOST_QUEUED_BYTES = 4 * 2 ** 20;
+/** The copies that wait in the queue are outside the pool, so they have a limit of their own. */
+const MOST_STAGED_BYTES = 64 * 2 ** 20;
 /** On macOS, a blit moves whole words. */
 const BLIT_UNIT = 4;
 
@@ -26,6 +28,7 @@ export class Buffers {
   private readonly device: Id;
   private readonly queue: Queue;
   private readonly longest: number;
+  private staged = { bytes: 0, lastUse: 0 };
 
   constructor(objc: ObjectiveC, device: Id, queue: Queue) {
     this.objc = objc;
@@ -44,7 +47,9 @@ export class Buffers {
 
   upload(buffer: MetalBuffer, data: Uint8Array): void {
     const { objc, queue } = this;
-    const isQueued = data.length <= MOST_QUEUED_BYTES && !queue.hasFinished(buffer.lastUse);
+    if (queue.hasFinished(this.staged.lastUse)) this.staged.bytes = 0;
+    const isQueued =
+      data.length <= MOST_QUEUED_BYTES && this.staged.bytes < MOST_STAGED_BYTES && !queue.hasFinished(buffer.lastUse);
     const stage = isQueued ? this.allocate(data.length) : undefined;
     if (!stage) queue.wait(buffer.lastUse);
     bytesAt(stage ?? buffer, 0, data.length).set(data);
@@ -54,6 +59,7 @@ export class Buffers {
       buffer.lastUse = queue.encode("blitCommandEncoder", (blit) =>
         copy(blit, stage.id, 0, buffer.id, 0, stage.length),
       );
+      this.staged = { bytes: this.staged.bytes + stage.length, lastUse: buffer.lastUse };
     } finally {
       // The command buffer holds on to it.
       objc.release(stage.id);

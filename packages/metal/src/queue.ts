@@ -19,6 +19,7 @@ export class Queue {
   private open: Id | undefined;
   private encoder: { readonly kind: EncoderKind; readonly id: Id } | undefined;
   private commands = 0;
+  private lateCommit: NodeJS.Immediate | undefined;
   /** Committed, the oldest first. */
   private readonly unfinished: Id[] = [];
   private finished = 0;
@@ -46,6 +47,8 @@ export class Queue {
     write(this.encoder?.id ?? this.open);
     const number = this.last;
     if (++this.commands >= MOST_COMMANDS || this.hasFinished(number - 1)) this.commit();
+    // Otherwise the last few commands would wait for the next call, while the GPU has long been idle.
+    else this.lateCommit ??= setImmediate(() => this.objc.pooled(() => this.commit())).unref();
     return number;
   }
 
@@ -57,10 +60,7 @@ export class Queue {
 
   wait(number = this.last): void {
     if (number === this.last) this.commit();
-    while (this.finished < number) {
-      this.objc.send.waitUntilCompleted(this.unfinished[0]);
-      this.retire();
-    }
+    this.drain(number);
     if (this.failure) throw this.failure;
   }
 
@@ -79,12 +79,22 @@ export class Queue {
   private commit(): void {
     const { open } = this;
     if (!open) return;
+    clearImmediate(this.lateCommit);
+    this.lateCommit = undefined;
     this.endEncoding();
     this.objc.send.commit(open);
     this.unfinished.push(open);
     this.open = undefined;
     this.commands = 0;
-    if (this.unfinished.length > MOST_UNFINISHED) this.wait(this.finished + 1);
+    if (this.unfinished.length > MOST_UNFINISHED) this.drain(this.finished + 1);
+  }
+
+  /** Waits for committed work, whether or not some of it fails. */
+  private drain(number: number): void {
+    while (this.finished < number) {
+      this.objc.send.waitUntilCompleted(this.unfinished[0]);
+      this.retire();
+    }
   }
 
   /** Lets go of the oldest command buffer, if it has ended. */

@@ -100,7 +100,7 @@ const template = new KernelTemplate<Variant, ReductionContext>("reduce", (source
   });
 });
 
-/** It goes by the shape alone, so that the order of combining does not depend on where the elements lie. */
+/** It takes no note of alignment, which the collector can change, and with it the order of combining. */
 function widthFor({ program, reduced, runsAlongReduced }: ReductionPass): number {
   const width = vectorWidthFor(program);
   return runsAlongReduced && program.cost <= CHEAP && innerExtent(reduced) % width === 0 ? width : 1;
