@@ -67,7 +67,7 @@ export type TypedArrayOf<D extends DType> = InstanceType<
 export type ItemOf<D extends DType> = D extends "bool" ? boolean : D extends ComplexDType ? Complex : number;
 export type ExactItemOf<D extends DType> = D extends "int64" | "uint64" ? bigint : ItemOf<D>;
 
-type Half = "float16" | "bfloat16";
+export type Half = "float16" | "bfloat16";
 type Float = Half | "float32" | "float64";
 export type ComplexDType = "complex64" | "complex128";
 export type Inexact = Float | ComplexDType;

@@ -1,1 +1,104 @@
-export {};
+import type { DType } from "../dtypes.ts";
+import * as covariance from "../statistics/covariance.ts";
+import * as exponentials from "../statistics/exponentials.ts";
+import * as missing from "../statistics/missing.ts";
+import * as summaries from "../statistics/summaries.ts";
+import { face } from "./face.ts";
+import type { NDArray } from "./ndarray.ts";
+import type * as T from "./static-types.ts";
+
+type Results<D extends DType> = T.Accumulated<D> & { same: D; count: "int64" };
+
+/** A reduction with these options, whose result's dtype follows one of the rules unless the options name one. */
+export interface Statistic<Known, Rule extends keyof Results<DType>> {
+  <X extends T.Operand>(x: X, axis?: T.Axes | null): NDArray<Results<T.DTypeOf<X>>[Rule]>;
+  <X extends T.Operand, const O extends Known>(
+    x: X,
+    options: T.Exactly<O, Known>,
+  ): NDArray<T.Chosen<O, Results<T.DTypeOf<X>>[Rule]>>;
+  <X extends T.Operand, const O extends Known>(
+    x: X,
+    axis: T.Axes | null | undefined,
+    options: T.Exactly<O, Omit<Known, "axis">>,
+  ): NDArray<T.Chosen<O, Results<T.DTypeOf<X>>[Rule]>>;
+}
+
+type Unmasked = Omit<T.ReductionOptions, "where">;
+type Average<X> = NDArray<T.Accumulated<T.DTypeOf<X>>["average"]>;
+
+export interface MomentOptions extends Unmasked {
+  /** Whether to leave the sample's bias uncorrected, as by default. */
+  readonly bias?: boolean;
+}
+
+export interface CorrelationOptions {
+  /** Whether each row is a variable, as by default. `false` takes one variable a column. */
+  readonly rowVar?: boolean;
+}
+
+export interface CovarianceOptions extends CorrelationOptions {
+  /** Subtracted from the count before dividing. 1 by default. */
+  readonly correction?: number;
+  /** How often each observation was made. */
+  readonly fWeights?: T.Operand;
+  /** How much each observation counts. */
+  readonly aWeights?: T.Operand;
+}
+
+/** A statistic of each pair of the variables in one array, or in two. */
+export interface Pairwise<Options> {
+  <X extends T.Operand>(
+    x: X,
+    options?: Options,
+  ): NDArray<
+    Exclude<T.Accumulated<T.DTypeOf<X>>["average"], T.Half> | (T.DTypeOf<X> extends T.Half ? "float32" : never)
+  >;
+  (x: T.Operand, y: T.Operand, options?: Options): NDArray<Exclude<T.Inexact, T.Half>>;
+}
+
+export type Normalising = <X extends T.Operand>(
+  x: X,
+  axis?: T.Axes | null | { readonly axis?: T.Axes | null },
+) => Average<X>;
+
+/** How many elements are not zero. */
+export const countNonzero = face<Statistic<T.ReductionOptions, "count">>(summaries.countNonzero);
+/** The greatest element less the least. */
+export const ptp = face<Statistic<Unmasked, "same">>(summaries.ptp);
+/** The mean, with `weights` of the array's shape or of the shape of the reduced axes. */
+export const average = face<Statistic<Unmasked & { readonly weights?: T.Operand }, "average">>(summaries.average);
+/** The third standardised moment. `{ bias: false }` gives the sample's estimate. */
+export const skewness = face<Statistic<MomentOptions, "average">>(summaries.skewness);
+/** The fourth standardised moment less 3, or with `{ fisher: false }` as it is. `{ bias: false }` gives the sample's estimate. */
+export const kurtosis = face<Statistic<MomentOptions & { readonly fisher?: boolean }, "average">>(summaries.kurtosis);
+
+/** The covariance matrix, with one variable a row unless `rowVar` is false. It also takes `correction`, `fWeights` and `aWeights`. */
+export const cov = face<Pairwise<CovarianceOptions>>(covariance.cov);
+/** Pearson's correlation matrix, with one variable a row unless `rowVar` is false. */
+export const corrcoef = face<Pairwise<CorrelationOptions>>(covariance.corrcoef);
+
+/** `log(sum(exp(x)))`, without overflow. */
+export const logSumExp = face<Statistic<T.ReductionOptions, "average">>(exponentials.logSumExp);
+/** `exp(x)` over its sum along the axes, or along all, without overflow. */
+export const softmax = face<Normalising>(exponentials.softmax);
+/** The logarithm of `softmax`, without underflow. */
+export const logSoftmax = face<Normalising>(exponentials.logSoftmax);
+
+/** The sum of the elements that are not NaN. */
+export const nanSum = face<Statistic<T.TotalOptions, "total">>(missing.nanSum);
+/** The product of the elements that are not NaN. */
+export const nanProd = face<Statistic<T.TotalOptions, "total">>(missing.nanProd);
+/** The mean of the elements that are not NaN. */
+export const nanMean = face<Statistic<T.TotalOptions, "average">>(missing.nanMean);
+/** The variance of the elements that are not NaN. */
+export const nanVar = face<Statistic<T.SpreadOptions, "spread">>(missing.nanVar);
+/** The standard deviation of the elements that are not NaN. */
+export const nanStd = face<Statistic<T.SpreadOptions, "spread">>(missing.nanStd);
+/** The least element that is not NaN, or NaN if there is none. */
+export const nanMin = face<Statistic<T.ReductionOptions, "same">>(missing.nanMin);
+/** The greatest element that is not NaN, or NaN if there is none. */
+export const nanMax = face<Statistic<T.ReductionOptions, "same">>(missing.nanMax);
+/** The position of the first least element that is not NaN. It waits for the device, and throws if there is none. */
+export const nanArgmin = face<Statistic<T.ReductionOptions, "count">>(missing.nanArgmin);
+/** The position of the first greatest element that is not NaN. It waits for the device, and throws if there is none. */
+export const nanArgmax = face<Statistic<T.ReductionOptions, "count">>(missing.nanArgmax);

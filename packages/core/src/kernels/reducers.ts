@@ -216,3 +216,8 @@ export const variance = remembered(
     },
   }),
 );
+
+/** The least or greatest of floats that are not NaN, and NaN if there is none. */
+export const extremeOfNumbers = remembered((which: "min" | "max", dtype: DType) =>
+  simple(dtype, Number.NaN, (a, b) => math.isNan(b).select(a, a[which](b))),
+);

@@ -66,22 +66,26 @@ export function maskFor(name: string, x: Value, given: unknown): Value {
   );
 }
 
-function reduction(name: string, declaration: Declaration): ReductionFunction {
+/** A reduction's arguments after the array, which are axes, options, or both. The result has the axes as `axis`. */
+export function reductionOptions<Key extends string>(
+  name: string,
+  first: unknown,
+  second: unknown,
+  own: readonly Key[],
+) {
+  const hasAxis = !isPlainObject(first);
+  if (!hasAxis && second !== undefined) throw new TypeError(`${name}: the options must be the last argument.`);
+  type Known = Key | "axis" | "keepDims";
+  if (!hasAxis) return checkOptions<Known>(name, first, ["axis", "keepDims", ...own]);
+  return { ...checkOptions<Known>(name, second, ["keepDims", ...own]), axis: first };
+}
+
+export function reduction(name: string, declaration: Declaration): ReductionFunction {
   const { options: own = [], reducer: choose, ofNothing, takesPosition, divides, takesComplex } = declaration;
-  const [withoutAxis, withAxis] = [
-    ["keepDims", "where", ...own],
-    ["axis", "keepDims", "where", ...own],
-  ] as const;
+  const known = ["where", ...own] as const;
   return (x, first, second) => {
-    const hasAxis = !isPlainObject(first);
-    if (!hasAxis && second !== undefined) throw new TypeError(`${name}: the options must be the last argument.`);
-    const options = checkOptions<(typeof withAxis)[number]>(
-      name,
-      hasAxis ? second : first,
-      hasAxis ? withoutAxis : withAxis,
-    );
-    const axis = hasAxis ? first : options.axis;
-    const { axes, shape } = reducedAxes(name, x, axis, options.keepDims);
+    const options = reductionOptions(name, first, second, known);
+    const { axes, shape } = reducedAxes(name, x, options.axis, options.keepDims);
     const { device } = x;
     const asked = options.dtype == null ? undefined : device.require(name, checkDType(name, options.dtype));
     const { correction = 0 } = options;
@@ -137,13 +141,13 @@ const partwise = (make: (dtype: DType) => reducers.Reducer, dtype: DType): reduc
 /** Whether an average is of integers that only float64 holds, on a device without it. */
 const outgrowsFloats = ({ x, dtype }: Request): boolean => !dtype && !x.device.has(promote(x.dtype, "float32"));
 
-const positionOf = (name: string, which: "min" | "max"): ReductionFunction =>
+export const positionOf = (name: string, which: "min" | "max"): ReductionFunction =>
   reduction(name, {
     reducer: ({ x, count }) => reducers.positionOfExtreme(which, x.dtype, count < 2 ** 31 ? "int32" : "int64"),
     takesPosition: true,
   });
 
-const spread = (name: string, takesRoot: boolean): ReductionFunction =>
+export const spread = (name: string, takesRoot: boolean): ReductionFunction =>
   reduction(name, {
     options: ["dtype", "correction"],
     reducer(request) {
