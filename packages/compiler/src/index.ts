@@ -6,6 +6,7 @@ export { type AccessHints, isMemory, type Kernel, type Memory } from "./ir/nodes
 export { printKernel } from "./ir/print.ts";
 export * from "./ir/types.ts";
 export { verify } from "./ir/verify.ts";
+export * as complexMath from "./math/complex/index.ts";
 export * as math from "./math/index.ts";
 export * as integers from "./math/integer.ts";
 export { COMMON_POWERS } from "./math/power.ts";

@@ -1,4 +1,14 @@
-import { COMMON_POWERS, integers, isFloat, isInteger, isSigned, math, type Term } from "@lanewise/compiler";
+import {
+  COMMON_POWERS,
+  complexMath,
+  integers,
+  isComplex,
+  isFloat,
+  isInteger,
+  isSigned,
+  math,
+  type Term,
+} from "@lanewise/compiler";
 import { HostList } from "../io/from-host.ts";
 import { addTerms, extremeOf, multiplyTerms } from "../kernels/reducers.ts";
 import { binary, unary } from "./define.ts";
@@ -21,6 +31,8 @@ const inEitherPart =
   (z) =>
     holds(z.real()).or(holds(z.imaginary()));
 const transcendental = (lower: Lower, cost = 30) => ({ rule: "floating", lower, cost }) as const;
+const elementary = (name: keyof typeof math & keyof typeof complexMath, cost?: number) =>
+  unary(name, { ...transcendental(math[name], cost), complex: complexMath[name] });
 
 /** The sum. For bools, or. */
 export const add = binary("add", { rule: "any", lower: addTerms, complex: true });
@@ -51,6 +63,7 @@ const QUICK_POWERS = new Map(
 export const pow = binary("pow", {
   rule: "arithmetic",
   lower: byKind(math.pow, integers.pow),
+  complex: complexMath.pow,
   cost: 90,
   inspect([, exponent], dtype) {
     const known =
@@ -58,7 +71,7 @@ export const pow = binary("pow", {
     if (isInteger(dtype) && known.some((value) => value < 0)) {
       throw new RangeError(`pow: ${dtype} cannot hold a negative power. Convert the base with astype() first.`);
     }
-    return exponent instanceof Scalar ? QUICK_POWERS.get(known[0]) : undefined;
+    return exponent instanceof Scalar && !isComplex(dtype) ? QUICK_POWERS.get(known[0]) : undefined;
   },
 });
 /** The value with the other sign. */
@@ -74,10 +87,11 @@ export const abs = unary("abs", {
     (x) => (isSigned(x.type) ? x.max(x.neg()) : x),
   ),
 });
-/** −1, 0 or 1, and NaN for NaN. */
+/** −1, 0 or 1, and NaN for NaN. For a complex number, `z / abs(z)`. */
 export const sign = unary("sign", {
   rule: "numeric",
   lower: (x) => x.gt(0).select(1, x.lt(0).select(-1, x.add(0))),
+  complex: complexMath.sign,
   cost: 4,
 });
 /** One over the value. Integers give floats. */
@@ -99,52 +113,56 @@ export const ceil = unary("ceil", { rule: "any", lower: byKind((x) => x.ceil(), 
 /** The whole part. */
 export const trunc = unary("trunc", { rule: "any", lower: byKind((x) => x.trunc(), itself) });
 /** The nearest whole number. Halves go to the even one, unlike in `Math.round`. */
-export const round = unary("round", { rule: "any", lower: byKind((x) => x.roundEven(), itself) });
+export const round = unary("round", {
+  rule: "any",
+  lower: byKind((x) => x.roundEven(), itself),
+  complex: complexMath.round,
+});
 
 /** The square root. */
-export const sqrt = unary("sqrt", { rule: "floating", lower: (x) => x.sqrt(), cost: 4 });
+export const sqrt = unary("sqrt", { rule: "floating", lower: (x) => x.sqrt(), complex: complexMath.sqrt, cost: 4 });
 /** Length of the hypotenuse, without overflow in the squares. */
 export const hypot = binary("hypot", transcendental(math.hypot, 16));
 /** e to the power of the value. */
-export const exp = unary("exp", transcendental(math.exp, 20));
+export const exp = elementary("exp", 20);
 /** `exp(x) − 1`, accurate near zero. */
-export const expm1 = unary("expm1", transcendental(math.expm1));
+export const expm1 = elementary("expm1");
 /** The natural logarithm. */
-export const log = unary("log", transcendental(math.log));
+export const log = elementary("log");
 /** `log(1 + x)`, accurate near zero. */
-export const log1p = unary("log1p", transcendental(math.log1p));
+export const log1p = elementary("log1p");
 /** The logarithm to base 2. */
-export const log2 = unary("log2", transcendental(math.log2));
+export const log2 = elementary("log2");
 /** The logarithm to base 10. */
-export const log10 = unary("log10", transcendental(math.log10));
+export const log10 = elementary("log10");
 /** `log(exp(a) + exp(b))`, without overflow. */
 export const logaddexp = binary("logaddexp", transcendental(math.logAddExp, 70));
 /** The sine of an angle in radians. */
-export const sin = unary("sin", transcendental(math.sin));
+export const sin = elementary("sin");
 /** The cosine of an angle in radians. */
-export const cos = unary("cos", transcendental(math.cos));
+export const cos = elementary("cos");
 /** The tangent of an angle in radians. */
-export const tan = unary("tan", transcendental(math.tan));
+export const tan = elementary("tan");
 /** The inverse sine. */
-export const asin = unary("asin", transcendental(math.asin));
+export const asin = elementary("asin");
 /** The inverse cosine. */
-export const acos = unary("acos", transcendental(math.acos));
+export const acos = elementary("acos");
 /** The inverse tangent. */
-export const atan = unary("atan", transcendental(math.atan));
+export const atan = elementary("atan");
 /** The angle of the point whose y is the first operand, and whose x is the second. */
 export const atan2 = binary("atan2", transcendental(math.atan2, 40));
 /** The hyperbolic sine. */
-export const sinh = unary("sinh", transcendental(math.sinh));
+export const sinh = elementary("sinh");
 /** The hyperbolic cosine. */
-export const cosh = unary("cosh", transcendental(math.cosh));
+export const cosh = elementary("cosh");
 /** The hyperbolic tangent. */
-export const tanh = unary("tanh", transcendental(math.tanh));
+export const tanh = elementary("tanh");
 /** The inverse hyperbolic sine. */
-export const asinh = unary("asinh", transcendental(math.asinh, 40));
+export const asinh = elementary("asinh", 40);
 /** The inverse hyperbolic cosine. */
-export const acosh = unary("acosh", transcendental(math.acosh, 40));
+export const acosh = elementary("acosh", 40);
 /** The inverse hyperbolic tangent. */
-export const atanh = unary("atanh", transcendental(math.atanh, 40));
+export const atanh = elementary("atanh", 40);
 
 /** The first operand's magnitude with the second's sign. */
 export const copysign = binary("copysign", { rule: "floating", lower: (a, b) => a.copySign(b) });
