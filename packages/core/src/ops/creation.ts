@@ -20,14 +20,14 @@ import { where } from "./select.ts";
 import { broadcastTo, withShape } from "./views.ts";
 
 /** Where a new array goes, and its dtype if one was asked for. */
-interface Placement {
+export interface Placement {
   readonly device: Device;
   readonly dtype: DType | undefined;
 }
 
-const PLACEMENT = ["dtype", "device", "like"] as const;
+export const PLACEMENT = ["dtype", "device", "like"] as const;
 
-function placementOf(
+export function placementOf(
   operation: string,
   options: { dtype?: unknown; device?: unknown; like?: unknown },
   home?: Device,
