@@ -24,13 +24,17 @@ export function logSumExp(given: unknown, first?: unknown, second?: unknown): Va
 
 /** `finish` is given the elements less their greatest, and a way to sum along the axes. */
 const normalising =
-  (name: string, finish: (shifted: () => Value, total: (of: Value) => Value) => Value) =>
+  (
+    name: string,
+    shiftFor: (peak: Value) => Value,
+    finish: (shifted: () => Value, total: (of: Value) => Value) => Value,
+  ) =>
   (given: unknown, axisOrOptions?: unknown): Value => {
     const x = realArgument(name, given);
     const axis = isPlainObject(axisOrOptions) ? checkOptions(name, axisOrOptions, ["axis"]).axis : axisOrOptions;
     const [values, keeping] = [inWorkingDType(x), { axis: reducedAxes(name, x, axis, true).axes, keepDims: true }];
     if (x.size === 0) return roundedLike(x, filled(x.device, values.dtype, x.shape, 0));
-    const peak = max(values, keeping);
+    const peak = shiftFor(max(values, keeping));
     return roundedLike(
       x,
       finish(
@@ -41,10 +45,12 @@ const normalising =
   };
 
 // Each is computed twice from the input, which takes less than storing it.
-export const softmax = normalising("softmax", (shifted, total) =>
-  divide.of(exp.of(shifted()), total(exp.of(shifted()))),
+export const softmax = normalising(
+  "softmax",
+  (peak) => peak,
+  (shifted, total) => divide.of(exp.of(shifted()), total(exp.of(shifted()))),
 );
 
-export const logSoftmax = normalising("logSoftmax", (shifted, total) =>
+export const logSoftmax = normalising("logSoftmax", finiteOrZero, (shifted, total) =>
   subtract.of(shifted(), log.of(total(exp.of(shifted())))),
 );
