@@ -114,7 +114,7 @@ export function full(operation: string, givenShape: unknown, value: unknown, giv
   return filled(device, dtype, shape, toElement(operation, value, dtype));
 }
 
-function ramp(device: Device, dtype: DType, layout: Layout): Value {
+export function ramp(device: Device, dtype: DType, layout: Layout): Value {
   return newValue(device, castNode(device, new Ramp(dtype, layout), dtype));
 }
 
