@@ -19,7 +19,7 @@ function reduction(name, numpy, options, more = {}): Case {
   return {
     name,
     draw: along(options),
-    ours: ({ x, axis, keepDims }) => lw[name](x, { axis, keepDims }),
+    ours: ({ x, axis, keepDims }) => Reflect.get(lw, name)(x, { axis, keepDims }),
     numpy: "ulps" in more ? wide(call) : call("x"),
     numpyTimed: call("x"),
     timed: rows,
@@ -33,7 +33,7 @@ const position = (name): Case => ({
     const x = draw.array({ dtype: FLOATS, ndim: [1, 3], shortest: 1, values: [3, 1, Number.NaN, 1, 7, 0, 7] });
     return { x, axis: draw.axis(x) };
   },
-  ours: ({ x, axis }) => lw[name](x, axis),
+  ours: ({ x, axis }) => Reflect.get(lw, name)(x, axis),
   numpy: `np.${name.toLowerCase()}(x, axis=axis)`,
   timed: rows,
 });
@@ -44,7 +44,7 @@ const moment = (name, scipy): Case => ({
     const x = draw.array({ dtype: WIDE_FLOATS, ndim: [1, 3], shortest: 5, range: [-3, 9], view: "contiguous" });
     return { x, axis: draw.axis(x), bias: draw.boolean() };
   },
-  ours: ({ x, axis, bias }) => lw[name](x, { axis, bias }),
+  ours: ({ x, axis, bias }) => Reflect.get(lw, name)(x, { axis, bias }),
   numpy: wide((x) => `scipy.stats.${scipy}(${x}, axis=axis, bias=bias)`),
   numpyTimed: `scipy.stats.${scipy}(x, axis=axis)`,
   ulps: 16,
@@ -56,7 +56,7 @@ const moment = (name, scipy): Case => ({
 const normalising = (name, scipy, scale): Case => ({
   name,
   draw: along({ dtype: WIDE_FLOATS, ndim: [1, 3] }),
-  ours: ({ x, axis }) => lw[name](x, { axis }),
+  ours: ({ x, axis }) => Reflect.get(lw, name)(x, { axis }),
   numpy: wide((x) => `scipy.special.${scipy}(${x}, axis=axis)`),
   numpyTimed: `scipy.special.${scipy}(x, axis=axis)`,
   ulps: 16,
