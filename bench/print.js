@@ -55,7 +55,7 @@ function printNotes({ rows, bareNodeMilliseconds, compilations }) {
   }
 }
 
-function printTable(lines) {
+export function printTable(lines) {
   const widths = lines[0].map((_, column) => Math.max(...lines.map((line) => (line[column] ?? "").length)));
   const pad = (text = "", column) => (column === 0 ? text.padEnd(widths[0]) : text.padStart(widths[column]));
   console.log(`\n${lines.map((line) => line.map(pad).join("  ").trimEnd()).join("\n")}`);

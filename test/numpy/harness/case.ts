@@ -42,5 +42,5 @@ const FOLDER = new URL("../cases/", import.meta.url);
 export const TOPICS = readdirSync(FOLDER).map((file) => file.replace(/\.ts$/, ""));
 
 export async function casesOf(topic: string): Promise<readonly Case[]> {
-  return (await import(/* @vite-ignore */ new URL(`${topic}.ts`, FOLDER).href)).cases;
+  return (await import(`../cases/${topic}.ts`)).cases;
 }

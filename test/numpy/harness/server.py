@@ -92,6 +92,12 @@ def judge(code, arguments, outcome, rules):
 def measure(code, arguments, seconds, memory):
     """The least time of a call, in batches long enough for the clock, and the most memory that one takes."""
     run = function_of(code, decode(arguments))
+    cost = {}
+    if memory:
+        tracemalloc.start()
+        run()
+        cost["bytes"] = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
     best, count, batches, end = float("inf"), 1, 0, time.perf_counter() + seconds
     while batches < 2 or time.perf_counter() < end:
         start = time.perf_counter()
@@ -99,17 +105,11 @@ def measure(code, arguments, seconds, memory):
             run()
         elapsed = time.perf_counter() - start
         best, batches = min(best, elapsed / count), batches + 1
-        if elapsed > 10 * seconds:
+        if elapsed > 5 * seconds:
             break
         if elapsed < 5e-4:
             count *= 2
-    if not memory:
-        return {"seconds": best}
-    tracemalloc.start()
-    run()
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return {"seconds": best, "bytes": peak}
+    return {"seconds": best, **cost}
 
 
 COMMANDS = {"judge": judge, "measure": measure, "version": lambda: np.__version__}
