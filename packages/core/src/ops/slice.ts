@@ -34,8 +34,13 @@ const BOUND = /^[-+]?\d+$/;
 
 export const WHOLE_AXIS = new Slice(null, null, null);
 
+/** Loops repeat their slices, and parsing one costs as much as the rest of the view. */
+const parsed = new Map<string, Slice>();
+const MOST_PARSED = 256;
+
 export function parseSlice(operation: string, text: string): Slice {
-  if (text === ":") return WHOLE_AXIS;
+  const known = parsed.get(text);
+  if (known) return known;
   const parts = text.split(":", 4).map((part) => part.trim());
   if (parts.length < 2 || parts.length > 3 || parts.some((part) => part !== "" && !BOUND.test(part))) {
     throw new IndexError(
@@ -43,5 +48,8 @@ export function parseSlice(operation: string, text: string): Slice {
     );
   }
   const [start, stop, step] = parts.map((part) => (part === "" ? null : Number(part)));
-  return new Slice(start, stop, step);
+  if (parsed.size >= MOST_PARSED) parsed.clear();
+  const slice = new Slice(start, stop, step);
+  parsed.set(text, slice);
+  return slice;
 }
