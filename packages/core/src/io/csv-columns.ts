@@ -1,5 +1,5 @@
 import { IndexError, show } from "../errors.ts";
-import { kindOfCell } from "./csv-numbers.ts";
+import { kindOfCell, numeralIn } from "./csv-numbers.ts";
 import { filledLength, type Row, type Rows } from "./csv-rows.ts";
 import type { Origin } from "./files.ts";
 
@@ -28,8 +28,10 @@ export function headingOf(origin: Origin, rows: Rows, header: boolean | undefine
   );
   const last = top.at(-1);
   if (!last) throw origin.refusal("is empty.");
-  // Lone cells above a wider header are titles. Above numbers, one may as well head a column with decimal commas.
-  const model = header !== false && filledLength(last.cells) > 1 && hasText(last) ? last : top[0];
+  // Lone cells above a wider row are titles, unless that row may be one number with a decimal comma.
+  const isWider = filledLength(last.cells) > 1 && !(rows.separator === "," && numeralIn(last.cells.join(), ","));
+  const hasTitles = header === true ? isWider && hasText(last) : isWider;
+  const model = hasTitles ? last : top[0];
   const remark = header === false || hasText(model) ? undefined : namesInComment(comment, model);
   if (remark) return { names: remark, model, firstRow: model.number };
   if (!(header ?? isHeader(origin, model))) return { names: undefined, model, firstRow: model.number };

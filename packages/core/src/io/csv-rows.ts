@@ -72,19 +72,17 @@ export class Rows {
 
   /** Visits each row until the visitor returns true. */
   each(visit: (row: Row) => unknown, visitComment?: (row: Row) => void): void {
-    let number = this.skipped;
+    let [number, end] = [this.skipped, 0];
     parse(this.text, this.separator, ({ data: cells, errors, meta }) => {
+      const start = end;
+      end = meta.cursor;
       number++;
       if (errors.length > 0) throw this.origin.refusal(`has a quote in row ${number} that is not closed properly.`);
       if (isComment(cells, this.separator)) return visitComment?.({ cells, number });
       // In a single column, an empty cell is written as "" to tell it from an empty line.
-      const isEmpty = filledLength(cells) === 0 && !(cells.length === 1 && this.endsInQuote(meta.cursor));
+      const isEmpty = filledLength(cells) === 0 && !(cells.length === 1 && this.text[start] === '"');
       return isEmpty ? undefined : visit({ cells, number });
     });
-  }
-
-  private endsInQuote(end: number): boolean {
-    return /"\n?$/.test(this.text.slice(Math.max(end - 2, 0), end));
   }
 }
 

@@ -14,10 +14,11 @@ const numeralOf = (value: number | bigint): string => (Object.is(value, -0) ? "-
 
 /** Nine digits tell any float32 from its neighbours, but most need fewer. */
 function shortNumeralOf(value: number | bigint): string {
-  const short = Number((value as number).toPrecision(7));
-  return numeralOf(
-    value === 0 ? value : Math.fround(short) === value ? short : Number((value as number).toPrecision(9)),
-  );
+  if (typeof value === "bigint" || value === 0) return numeralOf(value);
+  for (let digits = 7; ; digits++) {
+    const short = Number(value.toPrecision(digits));
+    if (digits === 9 || Math.fround(short) === value) return String(short);
+  }
 }
 
 export function saveCsv(givenPath: unknown, given: unknown, givenOptions?: unknown): void {

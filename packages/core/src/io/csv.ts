@@ -117,6 +117,7 @@ function readCells(table: Table, dtype: DType, decimal: DecimalMark): [Float64Ar
     const { cells } = row;
     if (row.number < firstRow) return;
     if (cells.length < least || (cells.length > most && filledLength(cells) > most)) {
+      if (filledLength(cells) === 0) return;
       throw origin.refusal(
         `has ${cells.length} ${cells.length === 1 ? "cell" : "cells"} in row ${row.number}, but ${least} in row ${model.number}, ` +
           `when split at ${show(rows.separator)}. Mend the row, name another { separator }, or pass over a title with { skipRows }.`,
@@ -154,8 +155,9 @@ function wholeIn(numeral: string, dtype: DType): number | bigint | undefined {
 }
 
 function noNumber(table: Table, row: Row, column: number, decimal: DecimalMark): Error {
+  const units = row.number === table.firstRow ? " Pass over rows of units with { skipRows, header: false }." : "";
   const cause = markShownBy(row.cells[column])
     ? `where the table's decimal mark is ${show(decimal)}. Write all its numbers one way, or name the mark with { decimal }.`
-    : "which is not a number. Mend the cell, or choose the columns of numbers with { columns }.";
+    : `which is not a number. Mend the cell, or choose the columns of numbers with { columns }.${units}`;
   return table.origin.refusal(`has ${cellAt(table, row, column)}, ${cause}`);
 }
