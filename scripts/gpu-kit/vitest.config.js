@@ -4,6 +4,14 @@ import config from "../../vitest.config.ts";
 export default mergeConfig(config, {
   // Nothing listens, but Vite would look up "localhost", which a bare machine may not know.
   server: { host: "127.0.0.1" },
-  // These need a registry, compilers or the stand-in's tools.
-  test: { exclude: [...defaultExclude, "test/package/**", "test/stand-ins/**", "test/toolchains.test.ts"] },
+  // These need a registry, compilers or the stand-in's tools, or say nothing about a machine.
+  test: {
+    exclude: [
+      ...defaultExclude,
+      "test/package/**",
+      "test/stand-ins/**",
+      "test/toolchains.test.ts",
+      "test/reference.test.ts",
+    ],
+  },
 });

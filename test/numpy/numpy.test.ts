@@ -8,7 +8,8 @@ import { describeWithPython } from "./harness/with-python.ts";
 const { LANEWISE_TEST_DEVICES, LANEWISE_TEST_FULL, LANEWISE_TEST_SEEDS, LANEWISE_TEST_TOPICS } = process.env;
 
 const requested = LANEWISE_TEST_DEVICES?.split(",").map((name) => name.trim()) ?? ["cpu"];
-const devices = LANEWISE_TEST_FULL === "1" ? requested : ["cpu"];
+// A GPU takes minutes to compile this many kernels.
+const isSkipped = (device: string) => device !== "cpu" && LANEWISE_TEST_FULL !== "1";
 
 /** `LANEWISE_TEST_SEEDS` is one seed, as `17`, or a range, as `0-99`. */
 function seedsFor(draws = 8): number[] {
@@ -27,7 +28,8 @@ describeWithPython("beside NumPy", () => {
   });
   afterAll(() => numpy.stop());
 
-  describe.each(devices)("on %s", (device) => {
+  describe.each(requested)("on %s", (device) => {
+    if (isSkipped(device)) return test.skip("runs under LANEWISE_TEST_FULL=1", () => {});
     beforeAll(() => void lw.setDefaultDevice(device as lw.DeviceLike));
 
     describe.each(topics)("$topic", ({ cases }) => {

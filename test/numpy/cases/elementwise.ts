@@ -17,7 +17,7 @@ interface Manner {
   readonly numpy?: string;
   readonly ulps?: number;
   readonly scale?: number | string;
-  /** Whether small integers give float32, where NumPy's give float16. */
+  /** Whether integers become floats. Ours find their common dtype first, and are never float16. */
   readonly floating?: boolean;
   /** Whether to leave out NaN, infinities and the ends of each range. */
   readonly tame?: boolean;
@@ -39,7 +39,7 @@ function elementwise(name: string, arity: 1 | 2, manner: Manner): Case {
   const [exported] = name.split(" ");
   const operands = arity === 1 ? "a" : "a, b";
   const call = `np.${numpyName(exported)}(${operands})`;
-  const widening = `if np.result_type(${operands}).itemsize == 1: a = a.astype("float32")\n`;
+  const widening = `common = np.result_type(${operands})\nif common.kind in "biu": a = a.astype(np.result_type(common, "float32"))\n`;
   return {
     name,
     draw(draw) {
