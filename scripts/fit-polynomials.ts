@@ -1,10 +1,10 @@
 // Writes the math library's coefficients and constants, and prints each fit's error.
-// Run it with `npx tsx scripts/fit-polynomials.ts`, and then the formatter.
+// Run it with `npx tsx scripts/fit-polynomials.ts`, and then the formatter. Given names, it fits only those again.
 import { writeFileSync } from "node:fs";
 import { Decimal } from "decimal.js";
+import { POLYNOMIALS } from "../packages/compiler/src/math/coefficients.ts";
+import { erf, erfinvRatio, LOG_ROOT_TWO_PI, logGamma, PI, Real, scaledErfc, stirling } from "./special-values.ts";
 
-const Real = Decimal.clone({ precision: 70 });
-const PI = Real.acos(-1);
 const GRID_SIZE = 600;
 
 interface Width {
@@ -158,6 +158,56 @@ const FITS: Record<string, [comment: string, fit: (isSingle: boolean) => Fit]> =
       form: odd((x) => x.div(x.pow(2).add(1).sqrt().add(1)).atan().mul(2)),
     }),
   ],
+  sinPi: [
+    "sin(πr) = πr + r³ P(r²), for |r| ≤ ½.",
+    (isSingle) => ({
+      terms: isSingle ? 4 : 8,
+      range: [0, 0.25],
+      form: (z) => [z.sqrt().mul(PI).sin(), z.sqrt().mul(PI), z.pow(1.5)],
+    }),
+  ],
+  erf: [
+    "erf(x) = x + x P(x²), for |x| ≤ 1.",
+    (isSingle) => ({ terms: isSingle ? 7 : 13, range: [0, 1], form: (z) => [erf(z.sqrt()), z.sqrt(), z.sqrt()] }),
+  ],
+  erfc: [
+    "(1 + 2x) exp(x²) erfc(x) = 1 + P(q) with q = (x − 3) / (x + 3), from x = ½ until erfc underflows.",
+    (isSingle) => ({
+      terms: isSingle ? 9 : 21,
+      range: [-0.715, isSingle ? 0.55 : 0.805],
+      form(q) {
+        const x = q.add(1).mul(3).div(Real.sub(1, q));
+        return [scaledErfc(x).mul(x.mul(2).add(1)), 1, new Real(1)];
+      },
+    }),
+  ],
+  erfinv: [
+    "erfinv(x) = x P(w − 2) with w = −log(1 − x²), for w ≤ 5.",
+    (isSingle) => ({ terms: isSingle ? 10 : 22, range: [-2, 3], form: (t) => [erfinvRatio(t.add(2)), 0, new Real(1)] }),
+  ],
+  erfinvTail: [
+    "erfinv(x) = x (√w + P(√w − 3.5)), for w ≥ 5 and up to the last x below 1.",
+    (isSingle) => ({
+      terms: isSingle ? 9 : 30,
+      range: [-1.265, isSingle ? 0.5 : 2.51],
+      form: (t) => [erfinvRatio(t.add(3.5).pow(2)), t.add(3.5), new Real(1)],
+    }),
+  ],
+  logGamma: [
+    "log Γ(2 + f) = f / 2 + f P(f), for |f| ≤ ½.",
+    (isSingle) => ({ terms: isSingle ? 9 : 19, range: [-0.5, 0.5], form: (f) => [logGamma(f.add(2)), f.div(2), f] }),
+  ],
+  stirling: [
+    "log Γ(x) = (x − ½) log(x) − x + log √(2π) + P(1 / x²) / x, for x ≥ 8. Its error is absolute.",
+    (isSingle) => ({
+      terms: isSingle ? 2 : 7,
+      range: [0, 1 / 64],
+      form(z) {
+        const x = Real.div(1, z.sqrt());
+        return [logGamma(x).sub(stirling(x)).add(1), 1, z.sqrt()];
+      },
+    }),
+  ],
 };
 
 const short = ({ digits, exponentBits }: Width) => [digits - exponentBits];
@@ -169,6 +219,7 @@ const SPLITS: Record<string, [comment: string, value: Decimal, digits: (width: W
   log2OfE: ["1 / ln(2).", Real.div(1, Real.ln(2)), full],
   log10OfE: ["1 / ln(10).", Real.div(1, Real.ln(10)), full],
   twelfth: ["1 / 12.", Real.div(1, 12), full],
+  stirling: ["log √(2π) − ½.", LOG_ROOT_TWO_PI.sub(0.5), full],
   pi: ["π.", PI, ({ digits }) => [digits, digits]],
 };
 
@@ -189,8 +240,13 @@ function declaration(name: string, comment: string, values: (width: Width) => nu
   return `/** ${comment} */\n${name}: {\nfloat32: [${single}],\nfloat64: [${values(FLOAT64)}],\n},`;
 }
 
+const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(FITS);
 const polynomials = Object.entries(FITS).map(([name, [comment, describe]]) =>
-  declaration(name, comment, (width) => fitPolynomial(name, describe(width === FLOAT32), width)),
+  declaration(name, comment, (width) =>
+    chosen.includes(name)
+      ? fitPolynomial(name, describe(width === FLOAT32), width)
+      : POLYNOMIALS[name as keyof typeof POLYNOMIALS][width === FLOAT32 ? "float32" : "float64"],
+  ),
 );
 const parts = Object.entries(SPLITS).map(([name, [comment, value, digits]]) =>
   declaration(name, comment, (width) => split(value, digits(width), width)),

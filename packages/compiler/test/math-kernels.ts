@@ -5,8 +5,8 @@ import { verify } from "../src/ir/verify.ts";
 import * as math from "../src/math/index.ts";
 import { compileJs } from "../src/targets/js/emit.ts";
 
-// These take or give pairs of words.
-const { addWords, multiplyWords, wordsOfInteger, ...elementary } = math;
+// These take or give pairs of words, or a list.
+const { addWords, horner, multiplyWords, wordsOfInteger, ...elementary } = math;
 
 export type Name = keyof typeof elementary;
 export type FloatType = "float32" | "float64";

@@ -49,6 +49,14 @@ export function exp(x: Term): Term {
   return scale(polynomial("exp", r).mulAdd(r, 1).mulAdd(r, 1), bits);
 }
 
+export function exp2(x: Term): Term {
+  const { bias, shifter } = formatOf(x);
+  const clamped = x.like(-2 * bias).max(x.like(2 * bias).min(x));
+  const shifted = clamped.add(shifter + 2 * bias);
+  const r = clamped.sub(shifted.sub(shifter + 2 * bias)).mul(Math.LN2);
+  return scale(polynomial("exp", r).mulAdd(r, 1).mulAdd(r, 1), toBits(shifted));
+}
+
 /** exp(high + low), so close before its last rounding that a result which the type can hold comes out exact. */
 export function preciseExp([high, low]: DoubleWord): Term {
   const reach = 2 * formatOf(high).bias;

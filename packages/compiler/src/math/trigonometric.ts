@@ -1,5 +1,6 @@
 import type { Term } from "../ir/builder.ts";
 import { reduceAngle } from "./angle-reduction.ts";
+import { PARTS } from "./coefficients.ts";
 import { formatOf, fromBits, toBits } from "./format.ts";
 import { polynomial } from "./polynomial.ts";
 
@@ -25,4 +26,21 @@ export function tan(x: Term): Term {
   const ratio = square.mulAdd(polynomial("cot", square), 1);
   const isEven = parity.and(1).eq(0);
   return isEven.select(r, ratio.neg()).div(isEven.select(ratio, r));
+}
+
+export const isOdd = (whole: Term): Term => whole.mul(0.5).trunc().ne(whole.mul(0.5));
+
+/** sin(πx), which is zero at every whole number. */
+export function sinPi(x: Term): Term {
+  const whole = x.roundEven();
+  const r = isOdd(whole).select(whole.sub(x), x.sub(whole));
+  const [high, low] = PARTS.pi[formatOf(x).type];
+  const square = r.mul(r);
+  return r.mulAdd(high, square.mulAdd(polynomial("sinPi", square), low).mul(r));
+}
+
+/** sin(πx) / (πx). */
+export function sinc(x: Term): Term {
+  const isTiny = x.abs().lt(formatOf(x).epsilon);
+  return isTiny.select(1, sinPi(x).div(x.mul(Math.PI)));
 }

@@ -38,6 +38,7 @@ const lift =
 export const {
   abs, acos, acosh, add, angle, asin, asinh, atan, atan2, atanh, bitwiseAnd, bitwiseInvert, bitwiseLeftShift, bitwiseOr,
   bitwiseRightShift, bitwiseXor, ceil, complex, conj, copysign, cos, cosh, divide, equal, exp, expm1, floor, floorDivide,
+  cbrt, deg2rad, erf, erfc, erfinv, exp2, fmax, fmin, fmod, gamma, lgamma, rad2deg, sinc,
   greater, greaterEqual, hypot, imag, isfinite, isinf, isnan, less, lessEqual, log, log10, log1p, log2, logaddexp,
   logicalAnd, logicalNot, logicalOr, logicalXor, maximum, minimum, multiply, negative, nextafter, notEqual, positive,
   pow, real, reciprocal, remainder, round, sign, signbit, sin, sinh, sqrt, square, subtract, tan, tanh, trunc,

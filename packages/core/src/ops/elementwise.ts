@@ -30,6 +30,11 @@ const inEitherPart =
   (holds: Lower): Lower =>
   (z) =>
     holds(z.real()).or(holds(z.imaginary()));
+const skippingNan = (which: "min" | "max"): Lower =>
+  byKind(
+    (a, b) => math.isNan(b).select(a, a[which](b)),
+    (a, b) => extremeOf(which, a, b),
+  );
 const transcendental = (lower: Lower, cost = 30) => ({ rule: "floating", lower, cost }) as const;
 const elementary = (name: keyof typeof math & keyof typeof complexMath, cost?: number) =>
   unary(name, { ...transcendental(math[name], cost), complex: complexMath[name] });
@@ -52,6 +57,12 @@ export const floorDivide = binary("floorDivide", {
 export const remainder = binary("remainder", {
   rule: "arithmetic",
   lower: byKind(math.remainder, (a, b) => integers.floorDivMod(a, b)[1]),
+  cost: 40,
+});
+/** The remainder of a truncating division, which has the dividend's sign, as JavaScript's `%` has. */
+export const fmod = binary("fmod", {
+  rule: "arithmetic",
+  lower: byKind(math.fmod, (a, b) => integers.divideTruncating(a, b)[1]),
   cost: 40,
 });
 /** The square. */
@@ -105,6 +116,10 @@ export const reciprocal = unary("reciprocal", {
 export const maximum = binary("maximum", { rule: "any", lower: (a, b) => extremeOf("max", a, b), cost: 3 });
 /** The lesser, or NaN if either is. */
 export const minimum = binary("minimum", { rule: "any", lower: (a, b) => extremeOf("min", a, b), cost: 3 });
+/** The greater, or the other if one is NaN. */
+export const fmax = binary("fmax", { rule: "any", lower: skippingNan("max"), cost: 3 });
+/** The lesser, or the other if one is NaN. */
+export const fmin = binary("fmin", { rule: "any", lower: skippingNan("min"), cost: 3 });
 
 /** The greatest whole number that is not above the value. */
 export const floor = unary("floor", { rule: "any", lower: byKind((x) => x.floor(), itself) });
@@ -121,10 +136,14 @@ export const round = unary("round", {
 
 /** The square root. */
 export const sqrt = unary("sqrt", { rule: "floating", lower: (x) => x.sqrt(), complex: complexMath.sqrt, cost: 4 });
+/** The real cube root, which is negative for a negative value. */
+export const cbrt = unary("cbrt", transcendental(math.cbrt, 60));
 /** Length of the hypotenuse, without overflow in the squares. */
 export const hypot = binary("hypot", transcendental(math.hypot, 16));
 /** e to the power of the value. */
 export const exp = elementary("exp", 20);
+/** 2 to the power of the value. */
+export const exp2 = elementary("exp2", 20);
 /** `exp(x) − 1`, accurate near zero. */
 export const expm1 = elementary("expm1");
 /** The natural logarithm. */
@@ -163,6 +182,23 @@ export const asinh = elementary("asinh", 40);
 export const acosh = elementary("acosh", 40);
 /** The inverse hyperbolic tangent. */
 export const atanh = elementary("atanh", 40);
+/** An angle in degrees, in radians. */
+export const deg2rad = unary("deg2rad", { rule: "floating", lower: (x) => x.mul(Math.PI / 180) });
+/** An angle in radians, in degrees. */
+export const rad2deg = unary("rad2deg", { rule: "floating", lower: (x) => x.mul(180 / Math.PI) });
+
+/** `sin(πx) / (πx)`, and 1 at zero. */
+export const sinc = elementary("sinc");
+/** The error function. */
+export const erf = unary("erf", transcendental(math.erf, 70));
+/** `1 − erf(x)`, accurate where it is small. */
+export const erfc = unary("erfc", transcendental(math.erfc, 70));
+/** The inverse of the error function: infinite at ±1, and NaN beyond. */
+export const erfinv = unary("erfinv", transcendental(math.erfinv, 60));
+/** The gamma function, which is `(x − 1)!` for whole numbers from 1 up, and NaN for negative ones. */
+export const gamma = unary("gamma", transcendental(math.gamma, 200));
+/** The logarithm of the gamma function's magnitude, as SciPy's `gammaln`. */
+export const lgamma = unary("lgamma", transcendental(math.lgamma, 180));
 
 /** The first operand's magnitude with the second's sign. */
 export const copysign = binary("copysign", { rule: "floating", lower: (a, b) => a.copySign(b) });

@@ -5,7 +5,7 @@ import { formatOf } from "../format.ts";
 import * as hyperbolic from "../hyperbolic.ts";
 import { rarelyEach } from "../rarely.ts";
 import { cos, sin, tan } from "../trigonometric.ts";
-import type { Parts } from "./parts.ts";
+import { fromParts, type Parts, partsOf, rotated } from "./parts.ts";
 
 /** The greatest whole number whose exponential is finite. */
 const reachOf = (x: Term): number => Math.floor(formatOf(x).bias * Math.LN2);
@@ -34,6 +34,8 @@ export function exp(x: Term, y: Term): Parts {
   return [a, y.eq(0).select(y, b)];
 }
 
+export const exp2 = (x: Term, y: Term): Parts => exp(x.mul(Math.LN2), y.mul(Math.LN2));
+
 export function expm1(x: Term, y: Term): Parts {
   const [a, b] = exp(x, y);
   const halfSine = sin(y.mul(0.5));
@@ -57,6 +59,13 @@ export function sinh(x: Term, y: Term): Parts {
   const [b, a] = hyperbolicProducts(x, sin(y), cos(y));
   const hasNoAngle = isFiniteTerm(y).not();
   return [hasNoAngle.and(isInfinite(x)).select(Infinity, a), y.eq(0).select(y, hasNoAngle.select(NaN, b))];
+}
+
+export function sinc(x: Term, y: Term): Parts {
+  const [a, b] = [x.mul(Math.PI), y.mul(Math.PI)];
+  const isTiny = x.abs().add(y.abs()).lt(formatOf(x).epsilon);
+  const angle = fromParts([a, b]);
+  return partsOf(isTiny.select(1, fromParts(rotated(sinh)(a, b)).div(angle)));
 }
 
 /** Kahan's form, in which nothing cancels. */

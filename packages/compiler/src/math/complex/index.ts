@@ -13,12 +13,14 @@ const onTerms =
     fromParts(formula(...partsOf(z)));
 
 export const exp = onTerms(exponential.exp);
+export const exp2 = onTerms(exponential.exp2);
 export const expm1 = onTerms(exponential.expm1);
 export const sinh = onTerms(exponential.sinh);
 export const cosh = onTerms(exponential.cosh);
 export const tanh = onTerms(exponential.tanh);
 export const sin = onTerms(rotated(exponential.sinh));
 export const cos = onTerms((x, y) => exponential.cosh(y.neg(), x));
+export const sinc = onTerms(exponential.sinc);
 export const tan = onTerms(rotated(exponential.tanh));
 
 export const log = onTerms(logarithm.log);
