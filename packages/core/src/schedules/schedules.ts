@@ -5,6 +5,9 @@ import type { Nest } from "../kernels/nest.ts";
 import type { Program } from "../kernels/program.ts";
 import type { Reducer } from "../kernels/reducers.ts";
 import type { Buffer } from "../memory/buffer.ts";
+import type { ScanJob } from "./scan.ts";
+import type { SortingSchedules } from "./sorting.ts";
+import type { TallyJob } from "./tally.ts";
 import type { ThreadJob } from "./threads.ts";
 
 /** One pass of a reduction. Both nests have one access more than the fusion: the output's. */
@@ -51,8 +54,14 @@ export interface Schedules {
   map(runtime: Runtime, fusion: Fusion): void;
   /** As `map`, in row-major order. A device with no use for a single thread leaves it out. */
   mapInOrder?(runtime: Runtime, fusion: Fusion): void;
+  /** As `mapInOrder`, and each element sees what those before it have stored. */
+  mapOneByOne?(runtime: Runtime, fusion: Fusion): void;
   /** The order of combining depends on the pass alone, so that results repeat bit for bit. */
   reduce(runtime: Runtime, pass: ReductionPass): void;
+  /** As in `reduce`, the order of combining depends on the job alone. */
+  scan(runtime: Runtime, job: ScanJob): void;
+  tally(runtime: Runtime, job: TallyJob): void;
+  readonly sorting: SortingSchedules;
   product(runtime: Runtime, job: ProductJob): void;
   /** Runs a user's kernel. */
   threads(runtime: Runtime, job: ThreadJob): void;

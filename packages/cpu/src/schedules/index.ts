@@ -2,6 +2,9 @@ import { launchThreads, type Schedules } from "@lanewise/core";
 import { map, mapInOrder } from "./map.ts";
 import { product } from "./product.ts";
 import { reduce } from "./reduce.ts";
+import { scan } from "./scan.ts";
+import { sortingSchedules } from "./sort/index.ts";
+import { tally } from "./tally.ts";
 import { type CpuGeometry, widthFor } from "./vectors.ts";
 
 /** Few, so that a small launch of costly threads still spreads over the cores. */
@@ -11,7 +14,11 @@ export function cpuSchedules(geometry: CpuGeometry): Schedules {
   return {
     map: (runtime, fusion) => map(geometry, runtime, fusion),
     mapInOrder: (runtime, fusion) => mapInOrder(geometry, runtime, fusion),
+    mapOneByOne: (runtime, fusion) => mapInOrder({ ...geometry, vectorBytes: 1 }, runtime, fusion),
     reduce: (runtime, pass) => reduce(geometry, runtime, pass),
+    scan: (runtime, job) => scan(geometry, runtime, job),
+    tally: (runtime, job) => tally(geometry, runtime, job),
+    sorting: sortingSchedules(geometry),
     product: (runtime, job) => product(geometry, runtime, job),
     threads(runtime, job) {
       const lanes = widthFor(geometry, job.kernel.widestBytes);

@@ -4,6 +4,9 @@ import { type GpuGeometry, groupSizeOf } from "./geometry.ts";
 import { map } from "./map.ts";
 import { product } from "./product.ts";
 import { reduce } from "./reduce.ts";
+import { scan } from "./scan.ts";
+import { sortingSchedules } from "./sort.ts";
+import { tally } from "./tally.ts";
 import { isThin, thinProduct } from "./thin-product.ts";
 
 /** The schedules that all GPU backends share. */
@@ -11,6 +14,9 @@ export function gpuSchedules(geometry: GpuGeometry): Schedules {
   return {
     map: (runtime, fusion) => map(geometry, runtime, fusion),
     reduce: (runtime, pass) => reduce(geometry, runtime, pass),
+    scan: (runtime, job) => scan(geometry, runtime, job),
+    tally: (runtime, job) => tally(geometry, runtime, job),
+    sorting: sortingSchedules(geometry),
     product: (runtime, job) => (isThin(job) ? thinProduct : product)(geometry, runtime, job),
     threads: (runtime, job) => launchThreads(runtime, job, { ...geometry, groupSize: groupSizeOf(geometry) }),
     isSmallProduct: (size) => size.m * size.n < 256 && !isThin(size),

@@ -1,0 +1,159 @@
+import { isComplex, isFloat, type Term } from "@lanewise/compiler";
+import { type DType, widened } from "../dtypes.ts";
+import { DTypeError, ShapeError, show } from "../errors.ts";
+import { Value } from "../graph/value.ts";
+import { HostList, upload } from "../io/from-host.ts";
+import { download } from "../io/to-host.ts";
+import { pickAxes } from "../layout/layout.ts";
+import { axesOf, type Shape, sizeOf } from "../layout/shape.ts";
+import { checkChoice, optionsOrFirst } from "../ops/arguments.ts";
+import { cast, copy } from "../ops/cast.ts";
+import { filled } from "../ops/creation.ts";
+import { ternary } from "../ops/define.ts";
+import { equal, isnan } from "../ops/elementwise.ts";
+import { get } from "../ops/indexing.ts";
+import { asValue } from "../ops/operand.ts";
+import { checkOptions, isPlainObject } from "../ops/options.ts";
+import { REDUCTIONS, reducedAxes } from "../ops/reductions.ts";
+import { where } from "../ops/select.ts";
+import { transpose, withShape } from "../ops/views.ts";
+import { CHOOSING, METHODS, type QuantileMethod } from "./quantile-methods.ts";
+import { pick, sortRows } from "./rows.ts";
+import { risingDistinct } from "./sort.ts";
+
+/** From the nearer end, so that it rises with `t`. A weighted mean serves where the difference is not finite. */
+function interpolate(a: Term, b: Term, t: Term): Term {
+  const [difference, rest] = [b.sub(a), t.neg().add(1)];
+  const near = t.lt(0.5).select(a.add(difference.mul(t)), b.sub(difference.mul(rest)));
+  const isPlain = difference.abs().lt(Number.POSITIVE_INFINITY);
+  return t.eq(0).select(a, isPlain.select(near, a.mul(rest).add(b.mul(t))));
+}
+
+const interpolated = ternary("quantile", { rule: "floating", lower: interpolate, cost: 12 });
+
+/** A median is the mean of its two elements, to the last bit. */
+const averaged = ternary("median", {
+  rule: "floating",
+  lower(a, b, t) {
+    const mean = a.add(b).mul(0.5);
+    return mean
+      .abs()
+      .lt(Number.POSITIVE_INFINITY)
+      .select(mean, interpolate(a, b, t));
+  },
+  cost: 16,
+});
+
+interface Request {
+  readonly name: string;
+  readonly fractions: { readonly numbers: readonly number[]; readonly shape: Shape };
+  readonly method: QuantileMethod;
+  readonly skipsNan: boolean;
+  readonly blend: typeof interpolated;
+}
+
+/**
+ * For each count of elements, a row of the ranks on either side of each quantile and of the way from one to the other.
+ * The host works these out, since a rank can hang on the last bit of a double, which a device may lack.
+ */
+function tabulate({ device }: Value, { fractions, method }: Request, counts: readonly number[], float: DType) {
+  const exact = counts.flatMap((count) =>
+    fractions.numbers.map((q) => Math.max(Math.min(METHODS[method](q, count), count - 1), 0)),
+  );
+  const shape = [counts.length, fractions.numbers.length];
+  const [below, above] = [Math.floor, Math.ceil].map((round) => exact.map(round));
+  const weights = (float === "float64" ? Float64Array : Float32Array).from(exact.map((rank) => rank % 1));
+  const sides = [below, above].map((ranks) => upload(device, "int64", shape, BigInt64Array.from(ranks, BigInt)));
+  return { ranks: [...below, ...above], tables: [...sides, upload(device, float, shape, weights)] };
+}
+
+/** A matrix's rows, arranged far enough, and the tables that say where their quantiles are. NaNs sort last. */
+function locate(rows: Value, request: Request, float: DType): [Value, Value[]] {
+  const [count, length] = rows.shape;
+  if (!request.skipsNan || !isFloat(rows.dtype)) {
+    const { ranks, tables } = tabulate(rows, request, [length], float);
+    return [sortRows(rows, { ranks: risingDistinct(ranks) }), tables];
+  }
+  // The tables have a row for each row or for each possible count, whichever are fewer.
+  const present = REDUCTIONS.sum(equal.of(rows, rows), 1);
+  if (count <= length) {
+    const { ranks, tables } = tabulate(rows, request, Array.from(download(present) as BigInt64Array, Number), float);
+    return [sortRows(rows, { ranks: risingDistinct(ranks) }), tables];
+  }
+  const { tables } = tabulate(rows, request, [...new Array(length + 1).keys()], float);
+  return [sortRows(rows), tables.map((table) => get(table, [present]))];
+}
+
+function quantilesOf(x: Value, request: Request, options: { axis?: unknown; keepDims?: unknown }): Value {
+  const { name, fractions, method } = request;
+  const { device } = x;
+  if (isComplex(x.dtype)) throw new DTypeError(`${name}: complex numbers have no order. Take abs() or real() first.`);
+  const { axes, shape: left } = reducedAxes(name, x, options.axis, options.keepDims);
+  const shape = [...fractions.shape, ...left];
+  const chooses = method in CHOOSING;
+  const average = isFloat(x.dtype) ? x.dtype : device.narrow("float64");
+  const dtype = chooses ? x.dtype : average;
+  const length = sizeOf(axes.map((axis) => x.shape[axis]));
+  if (sizeOf(shape) === 0) return cast(filled(device, "bool", shape, false), dtype);
+  if (length === 0) {
+    if (isFloat(dtype)) return filled(device, dtype, shape, Number.NaN);
+    throw new ShapeError(`${name}: there is nothing to choose from along the axes ${show(axes)} of ${show(x.shape)}.`);
+  }
+
+  const kept = axesOf(x.shape).filter((axis) => !axes.includes(axis));
+  const rows = withShape(x.view(pickAxes(x, [...kept, ...axes])), [x.size / length, length]);
+  const float = widened(average);
+  const [arranged, [below, above, weights]] = locate(rows, request, float);
+  const side = (ranks: Value): Value => cast(pick(arranged, ranks), float);
+  let found = chooses ? pick(arranged, below) : request.blend.of(side(below), side(above), weights);
+  if (isFloat(x.dtype) && !request.skipsNan)
+    found = where.of(REDUCTIONS.any(isnan.of(arranged), 1, { keepDims: true }), Number.NaN, found);
+  const result = withShape(copy(transpose(found), dtype), shape);
+  // Stored now, so that the few results do not keep the arranged rows alive.
+  result.storage.buffer();
+  arranged.storage.replace(undefined);
+  return result;
+}
+
+function fractionsOf(name: string, given: unknown, whole: number): Request["fractions"] {
+  const list = given instanceof Value ? undefined : new HostList(name, given);
+  if (list?.kind === "complex" || (given instanceof Value && isComplex(given.dtype)))
+    throw new DTypeError(`${name}: q must be real, from 0 to ${whole}.`);
+  const numbers = Array.from((list?.numbers ?? download(given as Value)) as Iterable<number | bigint>, Number);
+  const bad = numbers.find((q) => !(q >= 0 && q <= whole));
+  if (bad !== undefined) throw new RangeError(`${name}: q must be from 0 to ${whole}, not ${bad}.`);
+  return { numbers: numbers.map((q) => q / whole), shape: (list ?? (given as Value)).shape };
+}
+
+/** As for every reduction, the axis may come on its own, before the other options. */
+function optionsOf<Key extends string>(name: string, [first, second]: readonly unknown[], own: readonly Key[]) {
+  if (second === undefined) return optionsOrFirst(name, first, ["axis", "keepDims", ...own]);
+  if (isPlainObject(first)) throw new TypeError(`${name}: the options must be the last argument.`);
+  return { ...checkOptions(name, second, ["keepDims", ...own]), axis: first };
+}
+
+const METHOD_NAMES = Object.keys(METHODS) as QuantileMethod[];
+
+const quantileIn =
+  (name: string, whole: number, skipsNan: boolean) =>
+  (x: unknown, q: unknown, ...rest: unknown[]): Value => {
+    const options = optionsOf(name, rest, ["method"]);
+    const method = checkChoice(name, "method", options.method, METHOD_NAMES);
+    const request = { name, fractions: fractionsOf(name, q, whole), method, skipsNan, blend: interpolated };
+    return quantilesOf(asValue(name, x), request, options);
+  };
+
+const medianOf =
+  (name: string, skipsNan: boolean) =>
+  (x: unknown, ...rest: unknown[]): Value => {
+    const fractions = { numbers: [0.5], shape: [] };
+    const request = { name, fractions, method: "linear", skipsNan, blend: averaged } as const;
+    return quantilesOf(asValue(name, x), request, optionsOf(name, rest, []));
+  };
+
+export const quantile = quantileIn("quantile", 1, false);
+export const percentile = quantileIn("percentile", 100, false);
+export const median = medianOf("median", false);
+export const nanQuantile = quantileIn("nanQuantile", 1, true);
+export const nanPercentile = quantileIn("nanPercentile", 100, true);
+export const nanMedian = medianOf("nanMedian", true);
