@@ -6,11 +6,15 @@ import { itemOf } from "../io/to-host.ts";
 import { axesOf, checkAxis, type Shape, sizeOf } from "../layout/shape.ts";
 import { cast } from "../ops/cast.ts";
 import { filled } from "../ops/creation.ts";
-import { get, set } from "../ops/indexing.ts";
+import { equal } from "../ops/elementwise.ts";
 import { isLiteral } from "../ops/operand.ts";
 import { checkOptions, isPlainObject } from "../ops/options.ts";
 import { REDUCTIONS, reducedAxes } from "../ops/reductions.ts";
+import { where } from "../ops/select.ts";
 import { transpose, withShape } from "../ops/views.ts";
+import { positionsIn } from "../scans/compaction.ts";
+import { cumulativeMax, cumulativeMin, cumulativeProd, cumulativeSum } from "../scans/cumulative.ts";
+import { counterFor } from "../scans/launch.ts";
 import { Arguments, sourceOf } from "./arguments.ts";
 import { broadcast } from "./broadcast.ts";
 import { launch } from "./kernel.ts";
@@ -18,15 +22,13 @@ import { launch } from "./kernel.ts";
 // These are text, so that no bundler or coverage tool can change them.
 const SETTLE = "(v, initial, step) => { let total = initial; total = step(total, v); return total; }";
 const STEP_FROM = "(v, start, step) => step(start, v)";
-/** Folds one stretch of one line of an array of the shape [outer, length, inner]. */
-const FOLD_STRETCH = `(t, x, totals, running, span, step, initial, restore) => {
-  const [, stretches, inner] = totals.shape, line = t.global.x;
-  const i = line % inner, rest = Number(BigInt(line) / BigInt(inner));
-  const stretch = rest % stretches, outer = Number(BigInt(rest) / BigInt(stretches));
-  const end = Math.min((stretch + 1) * span, x.shape[1]);
+/** Folds one line of an array of the shape [outer, length, inner]. */
+const FOLD_LINE = `(t, x, totals, running, step, initial, restore) => {
+  const [, length, inner] = x.shape, line = t.global.x;
+  const i = line % inner, outer = Number(BigInt(line) / BigInt(inner));
   let total = initial;
   total = restore(totals[line]);
-  for (let k = stretch * span; k < end; k++) {
+  for (let k = 0; k < length; k++) {
     total = step(total, x.get(outer, k, i));
     if (running) running.set(outer, k, i, total);
   }
@@ -34,15 +36,21 @@ const FOLD_STRETCH = `(t, x, totals, running, span, step, initial, restore) => {
 }`;
 
 const PARALLEL = {
-  "+": { reduction: REDUCTIONS.sum, identity: 0, combine: "(a, b) => a + b" },
-  "*": { reduction: REDUCTIONS.prod, identity: 1, combine: "(a, b) => a * b" },
-  "Math.max": { reduction: REDUCTIONS.max, identity: undefined, combine: "(a, b) => Math.max(a, b)" },
-  "Math.min": { reduction: REDUCTIONS.min, identity: undefined, combine: "(a, b) => Math.min(a, b)" },
+  "+": { reduction: REDUCTIONS.sum, scan: cumulativeSum, identity: 0, combine: "(a, b) => a + b" },
+  "*": { reduction: REDUCTIONS.prod, scan: cumulativeProd, identity: 1, combine: "(a, b) => a * b" },
+  "Math.max": {
+    reduction: REDUCTIONS.max,
+    scan: cumulativeMax,
+    identity: undefined,
+    combine: "(a, b) => Math.max(a, b)",
+  },
+  "Math.min": {
+    reduction: REDUCTIONS.min,
+    scan: cumulativeMin,
+    identity: undefined,
+    combine: "(a, b) => Math.min(a, b)",
+  },
 } satisfies Record<frontend.FoldOperator, unknown>;
-
-/** A scan of fewer lines than this, each longer than this, is cut into stretches. */
-const ENOUGH_LINES = 1024;
-const STRETCH = 1000;
 
 const apply = (operation: string, code: string, ...args: unknown[]): Value =>
   broadcast(operation, frontend.sourceOf(code), args) as Value;
@@ -77,17 +85,14 @@ class Folder {
     return filled(device, this.dtype, shape, toElement(this.operation, start, this.dtype));
   }
 
-  /** Continues each of the totals over its stretch of `x`, in order. */
-  run(x: Value, totals: Value, span: number, running?: Value): Value {
+  /** Folds each line of an array of the shape [outer, length, inner], in order. */
+  run(x: Value, running?: Value): Value {
+    const totals = this.totals(x, [x.shape[0] * x.shape[2]]);
     // A total that waits in an int64 array must not get 64-bit operators from that.
     const restore = frontend.sourceOf(this.dtype === "bool" ? "(total) => total" : "(total) => Number(total)");
-    const args = new Arguments(
-      this.operation,
-      [x, totals, running, span, this.step, this.initial, restore],
-      (each) => each,
-    );
+    const args = new Arguments(this.operation, [x, totals, running, this.step, this.initial, restore], (each) => each);
     launch(
-      { source: frontend.sourceOf(FOLD_STRETCH), name: this.operation, checksBounds: true },
+      { source: frontend.sourceOf(FOLD_LINE), name: this.operation, checksBounds: true },
       { size: [totals.size, 1, 1] },
       args,
     );
@@ -110,7 +115,7 @@ export function fold(x: Value, code: unknown, initial: unknown, given: unknown):
   }
   const kept = axesOf(x.shape).filter((axis) => !axes.includes(axis));
   const lines = withShape(transpose(x, [...kept, ...axes.sort((a, b) => a - b)]), [sizeOf(shape), count, 1]);
-  return withShape(folder.run(lines, folder.totals(x, [sizeOf(shape), 1, 1]), count), shape);
+  return withShape(folder.run(lines), shape);
 }
 
 export function scan(given: Value, code: unknown, initial: unknown, options: unknown): Value {
@@ -118,16 +123,16 @@ export function scan(given: Value, code: unknown, initial: unknown, options: unk
   const x = chosen == null ? withShape(given, [given.size]) : given;
   const axis = checkAxis("scan", chosen ?? 0, x.shape.length);
   const folder = new Folder("scan", x, code, initial);
-  const [outer, length, inner] = [sizeOf(x.shape.slice(0, axis)), x.shape[axis], sizeOf(x.shape.slice(axis + 1))];
-  const lines = withShape(x, [outer, length, inner]);
-  const { parallel } = folder;
-  const span = parallel && outer * inner < ENOUGH_LINES && length > 4 * STRETCH ? STRETCH : Math.max(length, 1);
-  const shape = [outer, Math.ceil(length / span), inner];
-
-  const starts = folder.totals(x, shape);
-  if (parallel && span < length) {
-    const own = folder.run(lines, folder.totals(x, shape, parallel.identity), span);
-    set(starts, [":", "1:"], scan(get(own, [":", ":-1"]), frontend.sourceOf(parallel.combine), folder.initial, 1));
+  const { parallel, dtype } = folder;
+  const length = x.shape[axis];
+  if (parallel) {
+    let starts = folder.totals(x, [], parallel.identity);
+    if (parallel.identity !== undefined && folder.initial !== parallel.identity) {
+      const positions = positionsIn(x.device, x.shape.slice(axis).fill(1, 1), counterFor(length));
+      starts = where.of(equal.of(positions, 0), folder.totals(x, []), starts);
+    }
+    return cast(parallel.scan(cast(apply("scan", STEP_FROM, x, starts, folder.step), dtype), axis), dtype);
   }
-  return withShape(folder.run(lines, starts, span, folder.totals(x, lines.shape)), x.shape);
+  const lines = withShape(x, [sizeOf(x.shape.slice(0, axis)), length, sizeOf(x.shape.slice(axis + 1))]);
+  return withShape(folder.run(lines, folder.totals(x, lines.shape)), x.shape);
 }

@@ -1,6 +1,6 @@
 import type { Device } from "../device/device.ts";
 import { Fusion } from "../kernels/fusion.ts";
-import type { StoreMode } from "../kernels/program.ts";
+import type { Operation, StoreMode } from "../kernels/program.ts";
 import { type Layout, rowMajor, rowMajorStrides } from "../layout/layout.ts";
 import { type Selection, selectFrom } from "../layout/selection.ts";
 import { type Shape, sizeOf } from "../layout/shape.ts";
@@ -26,12 +26,16 @@ export function write(target: Value, node: Pending, ownRead?: Read): void {
   releaseOperands(node);
 }
 
-/** A failed value would spoil the elements that a partial write leaves alone, so its verdict is awaited first. */
-function verified(device: Device, node: Pending): Node {
-  if (!node.mayFail) return node;
-  const read = store(device, node);
+/** A node in memory, once the checks on which it depends have passed. */
+export function verifiedRead(device: Device, node: Node): Read {
+  const read = node.kind === "pending" ? store(device, node) : (node as Read);
   device.runtime.checks.require(read.checks);
   return read;
+}
+
+/** A failed value would spoil the elements that a partial write leaves alone, so its verdict is awaited first. */
+export function verified(device: Device, node: Node): Node {
+  return node.kind === "read" || (node.kind === "pending" && node.mayFail) ? verifiedRead(device, node) : node;
 }
 
 /** Readies an array for a kernel that may write any of its elements. */
@@ -51,12 +55,17 @@ export interface Scatter {
   /** Valid indices in private buffers, laid out to broadcast to the selection's shape. */
   readonly indices: readonly Read[];
   readonly mayRepeat: boolean;
+  /** Bools in a private buffer, laid out as the indices are, that say which of them count. */
+  readonly only?: Read;
+  /** Operations that make the element to store: the first takes the old one and the value, and the second converts. */
+  readonly combines?: readonly [Operation, Operation];
 }
 
 const SAME = elementwise({ inputs: [], dtype: "bool", cost: 1, lower: (a, b) => a.eq(b) });
 
-/** Writes a node to selected elements. Among repeated indices the last wins. */
-export function scatter(target: Value, { selection, indices, mayRepeat }: Scatter, node: Pending): void {
+/** Writes a node to selected elements. Among repeated indices the last wins; to combine them takes `mapOneByOne`. */
+export function scatter(target: Value, places: Scatter, node: Pending): void {
+  const { selection, indices, mayRepeat, only, combines } = places;
   const { device, storage } = target;
   const { runtime, schedules } = device;
   if (node.size > 0) {
@@ -68,16 +77,18 @@ export function scatter(target: Value, { selection, indices, mayRepeat }: Scatte
     const { fusion } = fuser;
     const steps = fuser.stepsOf(indices);
     const [layout, strides] = selectFrom(target, selection);
-    let guard: number | undefined;
+    let guard = only && fuser.stepOf(only);
     if (claims) {
       const winner = fusion.load(regionOf(claims.table, rowMajor([])), fusion.displace(steps, claims.strides));
       guard = fusion.apply(SAME, [winner, fusion.ramp(claims.table.dtype, claims.positions)]);
     }
-    fusion.store(regionOf(buffer, { ...layout, dtype: target.dtype }), fuser.stepOf(value), {
-      displacement: fusion.displace(steps, strides),
-      guard,
-    });
-    ((mayRepeat && schedules.mapInOrder) || schedules.map)(runtime, fusion);
+    const region = regionOf(buffer, { ...layout, dtype: target.dtype });
+    const displacement = fusion.displace(steps, strides);
+    let result = fuser.stepOf(value);
+    if (combines)
+      result = fusion.apply(combines[1], [fusion.apply(combines[0], [fusion.load(region, displacement), result])]);
+    fusion.store(region, result, { displacement, guard });
+    ((mayRepeat && (combines ? schedules.mapOneByOne : schedules.mapInOrder)) || schedules.map)(runtime, fusion);
 
     claims?.table.disown();
     commit(target, buffer, joinChecks(buffer.checks, fusion.checks));

@@ -14,7 +14,7 @@ function convert(given: Term, dtype: DType): Term {
   return integers.saturate(x, bitsOf(dtype) < 32 ? "int32" : dtype === "uint32" ? "int64" : dtype).to(dtype);
 }
 
-const CASTS = Object.fromEntries(
+export const CASTS = Object.fromEntries(
   SAFE_CASTS.bool.map((dtype) => [dtype, elementwise({ inputs: [], dtype, cost: 1, lower: (x) => convert(x, dtype) })]),
 ) as Record<DType, ElementwiseWork>;
 

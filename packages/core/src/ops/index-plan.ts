@@ -5,19 +5,47 @@ import { indexOutOfRange } from "../graph/fuse.ts";
 import { Value } from "../graph/value.ts";
 import { HostList, isTypedArray } from "../io/from-host.ts";
 import type { Selection } from "../layout/selection.ts";
-import { broadcastPair, checkLimits, SCALAR, type Shape } from "../layout/shape.ts";
+import { broadcastPair, checkLimits, SCALAR, type Shape, sameNumbers } from "../layout/shape.ts";
+import { coordinatesOf } from "../scans/compaction.ts";
+import { withRank } from "./axis-views.ts";
 import { cast } from "./cast.ts";
 import { deviceOf } from "./operand.ts";
 import { parseSlice, Slice } from "./slice.ts";
+
+/** Positions that the library has made itself, so that they are in range and need no check. */
+export class Positions {
+  readonly values: Value;
+  constructor(values: Value) {
+    this.values = values;
+  }
+}
 
 /** An index array, with the axis that it indexes as the user counts it. A list has been checked and made non-negative. */
 export interface ArrayIndex {
   readonly values: Value | HostList;
   readonly axis: number;
   readonly length: number;
+  /** A mask's coordinates are in range, and together they name no element twice. */
+  readonly origin: "user" | "library" | "mask";
 }
 
-/** Indices taken apart: the view that the basic ones give, and what the index arrays select from that. */
+/** Bools for as many axes as they have. Those with none get an axis of length 1. */
+export class Mask {
+  readonly values: Value;
+  constructor(values: Value) {
+    this.values = values;
+  }
+}
+
+/** Indices taken apart: the view that the basic ones give, and the others, each with its first axis in that view. */
+export interface ParsedIndex {
+  readonly view: Value;
+  readonly advanced: readonly { readonly index: ArrayIndex | Mask; readonly at: number }[];
+  /** Where the index arrays' axes go among the others. */
+  readonly position: number;
+}
+
+/** The same, with masks turned into index arrays. */
 export interface IndexPlan {
   readonly view: Value;
   readonly arrays: readonly ArrayIndex[];
@@ -31,18 +59,34 @@ export function checkIndex(operation: string, index: number | bigint, axis: numb
   throw indexOutOfRange(operation, index, axis, length);
 }
 
-function arrayIndex(operation: string, x: Value, given: unknown, axis: number): ArrayIndex {
-  if (!(given instanceof Value || Array.isArray(given) || isTypedArray(given))) {
+const isBasic = (index: unknown): index is number | bigint | string | Slice | null =>
+  index === null || ["number", "bigint", "string"].includes(typeof index) || index instanceof Slice;
+
+/** An index that is not a basic one, as an array, a list or a mask. */
+export function advancedIndex(operation: string, x: Value, given: unknown): Value | HostList | Mask | Positions {
+  if (given instanceof Positions) return given;
+  if (!(given instanceof Value || Array.isArray(given) || isTypedArray(given) || typeof given === "boolean")) {
     throw new IndexError(
       `${operation}: ${show(given)} is not an index. Use a whole number, a slice, null, "...", a list or an array.`,
     );
   }
   deviceOf(operation, [x, given]);
+  if (given instanceof Value) return given.dtype === "bool" ? new Mask(given) : cast(given, widened(given.dtype));
+  const list = indexList(operation, given);
+  return list.kind === "boolean" ? new Mask(list.upload(x.device, "bool")) : list;
+}
+
+function checkMask(operation: string, x: Value, { shape }: Value, axis: number): void {
+  const lengths = x.shape.slice(axis, axis + shape.length);
+  if (sameNumbers(shape, lengths)) return;
+  throw new IndexError(
+    `${operation}: a mask of shape ${show(shape)} does not match the lengths ${show(lengths)} from axis ${axis} on.`,
+  );
+}
+
+function arrayIndex(operation: string, x: Value, values: Value | HostList | Positions, axis: number): ArrayIndex {
   const length = x.shape[axis];
-  const values = given instanceof Value ? cast(given, widened(given.dtype)) : indexList(operation, given);
-  if (values instanceof Value ? values.dtype === "bool" : values.kind === "boolean") {
-    throw new IndexError(`${operation}: masks are not supported as indices. Use where(), or whole numbers.`);
-  }
+  if (values instanceof Positions) return { values: values.values, axis, length, origin: "library" };
   if (values instanceof Value ? isComplex(values.dtype) : values.kind === "complex")
     throw new IndexError(`${operation}: a complex number is not an index.`);
   if (values instanceof HostList) {
@@ -51,7 +95,7 @@ function arrayIndex(operation: string, x: Value, given: unknown, axis: number): 
   } else if (length === 0 && values.size > 0) {
     throw new IndexError(`${operation}: axis ${axis} is empty, so every index is out of range.`);
   }
-  return { values, axis, length };
+  return { values, axis, length, origin: "user" };
 }
 
 function indexList(operation: string, given: unknown): HostList {
@@ -63,12 +107,13 @@ function indexList(operation: string, given: unknown): HostList {
 }
 
 /** Applies NumPy's rules to a list of indices. */
-export function planIndex(operation: string, x: Value, indices: readonly unknown[]): IndexPlan {
+export function parseIndex(operation: string, x: Value, given: readonly unknown[]): ParsedIndex {
+  const indices = given.map((index) => (isBasic(index) ? index : advancedIndex(operation, x, index)));
   const rank = x.shape.length;
   let [consumed, ellipses] = [0, 0];
   for (const index of indices) {
     if (index === "...") ellipses++;
-    else if (index !== null) consumed++;
+    else if (index !== null) consumed += index instanceof Mask ? index.values.shape.length : 1;
   }
   if (ellipses > 1) throw new IndexError(`${operation}: there can be only one "...".`);
   if (consumed > rank)
@@ -76,14 +121,17 @@ export function planIndex(operation: string, x: Value, indices: readonly unknown
 
   const shape: number[] = [];
   const strides: number[] = [];
-  const arrays: ArrayIndex[] = [];
-  const selected: number[] = [];
+  const advanced: ParsedIndex["advanced"][number][] = [];
   let { offset } = x;
   let axis = 0;
   const keep = (length: number, step: number): void => {
     shape.push(length);
     strides.push(length > 1 ? x.strides[axis] * step : x.strides[axis]);
     axis++;
+  };
+  const addAxis = (): void => {
+    shape.push(1);
+    strides.push(1);
   };
   // Beside index arrays, integers count as such too. Their axes stay in place only if they all stand together.
   let [position, runs, wasAdvanced] = [0, 0, false];
@@ -96,8 +144,7 @@ export function planIndex(operation: string, x: Value, indices: readonly unknown
     if (typeof index === "number" || typeof index === "bigint") {
       offset += checkIndex(operation, index, axis, x.shape[axis]) * x.strides[axis++];
     } else if (index === null) {
-      shape.push(1);
-      strides.push(1);
+      addAxis();
     } else if (index === "...") {
       for (let count = consumed; count < rank; count++) keep(x.shape[axis], 1);
     } else if (typeof index === "string" || index instanceof Slice) {
@@ -105,19 +152,42 @@ export function planIndex(operation: string, x: Value, indices: readonly unknown
       const [first, count] = slice.within(x.shape[axis]);
       offset += first * x.strides[axis];
       keep(count, slice.step);
+    } else if (index instanceof Mask) {
+      checkMask(operation, x, index.values, axis);
+      advanced.push({ index, at: shape.length });
+      for (const length of index.values.shape) keep(length, 1);
+      if (index.values.shape.length === 0) addAxis();
     } else {
-      arrays.push(arrayIndex(operation, x, index, axis));
-      selected.push(shape.length);
+      advanced.push({ index: arrayIndex(operation, x, index, axis), at: shape.length });
       keep(x.shape[axis], 1);
     }
   }
   while (axis < rank) keep(x.shape[axis], 1);
 
   const view = x.view({ shape: shape.length > rank ? checkLimits(operation, shape) : shape, strides, offset });
-  const selection =
-    arrays.length === 0 ? undefined : { axes: selected, indexShape: commonShape(operation, arrays), position };
+  return { view, advanced, position };
+}
+
+/** It waits for the count of each mask. */
+export function planFrom(operation: string, { view, advanced, position }: ParsedIndex): IndexPlan {
+  const arrays: ArrayIndex[] = [];
+  const axes: number[] = [];
+  for (const { index, at } of advanced) {
+    const own =
+      index instanceof Mask
+        ? coordinatesOf(withRank(index.values, 1)).map(
+            (values, axis): ArrayIndex => ({ values, axis: at + axis, length: view.shape[at + axis], origin: "mask" }),
+          )
+        : [index];
+    arrays.push(...own);
+    axes.push(...own.map((_, axis) => at + axis));
+  }
+  const selection = arrays.length === 0 ? undefined : { axes, indexShape: commonShape(operation, arrays), position };
   return { view, arrays, selection };
 }
+
+export const planIndex = (operation: string, x: Value, indices: readonly unknown[]): IndexPlan =>
+  planFrom(operation, parseIndex(operation, x, indices));
 
 function commonShape(operation: string, arrays: readonly ArrayIndex[]): Shape {
   const shapes = arrays.map(({ values }) => values.shape);

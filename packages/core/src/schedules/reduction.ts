@@ -24,7 +24,7 @@ export interface Reduction {
 const REPEATED = Number.MAX_VALUE;
 
 /** The strides of the access that touches the most memory, which the loops should follow. */
-function dominantStrides(accesses: readonly Access[], shape: Shape): number[] {
+export function dominantStrides(accesses: readonly Access[], shape: Shape): number[] {
   let [best, most] = [rowMajor(shape).strides as number[], 1];
   for (const access of accesses) {
     if (!access.buffer) continue;

@@ -1,0 +1,131 @@
+// How a histogram divides one variable's values.
+import { isComplex, isFloat, literalOf } from "@lanewise/compiler";
+import { type DType, widened } from "../dtypes.ts";
+import { DTypeError, ShapeError, show } from "../errors.ts";
+import { Value } from "../graph/value.ts";
+import { upload } from "../io/from-host.ts";
+import { download, itemOf } from "../io/to-host.ts";
+import { checkLimits } from "../layout/shape.ts";
+import { checkNumber, checkWhole } from "../ops/arguments.ts";
+import { along, at } from "../ops/axis-views.ts";
+import { cast, copy } from "../ops/cast.ts";
+import { binary } from "../ops/define.ts";
+import {
+  add,
+  divide,
+  greaterEqual,
+  less,
+  lessEqual,
+  logicalAnd,
+  minimum,
+  multiply,
+  subtract,
+} from "../ops/elementwise.ts";
+import { deviceOf, isLiteral, operandOf, valueFor } from "../ops/operand.ts";
+import { REDUCTIONS } from "../ops/reductions.ts";
+import { takeAt } from "../ops/take.ts";
+import { searchsorted } from "../sorting/search.ts";
+import { counterFor } from "./launch.ts";
+
+export interface Bins {
+  readonly count: number;
+  readonly edges: Value;
+  /** Whether each element is in a bin, and if so in which. */
+  readonly isInside: Value;
+  readonly index: Value;
+}
+
+export const isCount = (bins: unknown): boolean =>
+  isLiteral(bins) || (bins instanceof Value && bins.shape.length === 0);
+
+function givenRange(operation: string, given: unknown): number[] {
+  const ends = given instanceof Value && given.shape.length === 1 ? [...download(given)].map(Number) : given;
+  if (!Array.isArray(ends) || ends.length !== 2)
+    throw new TypeError(`${operation}: a range must be [least, greatest], not ${show(given)}.`);
+  const [first, last] = ends.map((end) => checkNumber(operation, "each end of a range", end));
+  if (Number.isFinite(first) && Number.isFinite(last) && first <= last) return [first, last];
+  throw new RangeError(`${operation}: the range ${show([first, last])} must be finite, with the lesser end first.`);
+}
+
+function ownRange(operation: string, x: Value): number[] {
+  if (x.size === 0) return [0, 1];
+  const ends = [REDUCTIONS.min(x), REDUCTIONS.max(x)].map((end) => Number(itemOf(operation, end, true)));
+  if (ends.every(Number.isFinite)) return ends;
+  throw new RangeError(`${operation}: the data's range, ${ends.join(" to ")}, is not finite. Give { range }.`);
+}
+
+/** NumPy's `linspace`, step for step in `working`, since which bin a value falls in can hang on an edge's last bit. */
+function evenEdges([least, greatest]: number[], count: number, working: DType): Float64Array {
+  const round = (value: number): number => (working === "float64" ? value : (literalOf(working, value) as number));
+  const [first, last] = least === greatest ? [round(least - 0.5), round(greatest + 0.5)] : [least, greatest];
+  const step = round(round(last - first) / count);
+  return new Float64Array(count + 1).map((_, at) => (at === count ? last : round(round(round(at) * step) + first)));
+}
+
+/** Truncates a position to a bin below the count. It is only a guess for what lies outside, and 0 for NaN. */
+const guessBin = binary("guessBin", {
+  rule: "any",
+  lower: (position, most) => position.gt(0).select(position.min(most), 0),
+  cost: 3,
+});
+
+function evenBins(operation: string, x: Value, count: number, range: unknown, keepsFloat: boolean): Bins {
+  const { device } = x;
+  const working = range == null && x.size > 0 && isFloat(x.dtype) ? x.dtype : "float64";
+  const dtype = keepsFloat && isFloat(x.dtype) ? x.dtype : device.narrow(working);
+  const ends = range == null ? ownRange(operation, x) : givenRange(operation, range);
+  const exact = evenEdges(ends, count, working);
+  const numbers = dtype === "float64" ? exact : Float32Array.from(exact, (edge) => literalOf(dtype, edge) as number);
+  const [first, last] = [numbers[0], numbers[count]];
+  if (!numbers.every((edge, at) => at === 0 || edge > numbers[at - 1])) {
+    throw new RangeError(
+      `${operation}: ${dtype} cannot tell ${count} bins apart from ${ends.join(" to ")}. Use fewer, or a wider dtype.`,
+    );
+  }
+  const table = upload(device, widened(dtype), [count + 1], numbers);
+  const values = cast(x, table.dtype);
+  // Dividing first keeps the widest and the narrowest ranges from overflowing.
+  const position = multiply.of(divide.of(subtract.of(values, first), last - first), count);
+  const counter = counterFor(count + 1);
+  const guess = minimum.of(cast(guessBin.of(position, count - 1), counter), count - 1);
+  // Rounding can put the guess one bin off.
+  const isBelow = less.of(values, takeAt(table, guess));
+  const isAbove = greaterEqual.of(values, takeAt(along(table, 0, 1, count), guess));
+  return {
+    count,
+    edges: copy(table, dtype),
+    isInside: logicalAnd.of(greaterEqual.of(values, first), lessEqual.of(values, last)),
+    index: minimum.of(subtract.of(add.of(guess, isAbove), isBelow), count - 1),
+  };
+}
+
+function binsBetween(operation: string, x: Value, given: unknown): Bins {
+  const device = deviceOf(operation, [x, given]);
+  const edges = copy(valueFor(operation, device, operandOf(operation, device, given)));
+  const count = edges.size - 1;
+  if (edges.shape.length !== 1 || count < 1)
+    throw new ShapeError(
+      `${operation}: bins must be a count, or a vector of two edges or more, not of shape ${show(edges.shape)}.`,
+    );
+  if (isComplex(edges.dtype)) throw new DTypeError(`${operation}: the edges must be real.`);
+  if (!itemOf(operation, REDUCTIONS.all(lessEqual.of(along(edges, 0, 0, count), along(edges, 0, 1, count)))))
+    throw new RangeError(`${operation}: the edges must not fall, or be NaN. Sort them first.`);
+  return {
+    count,
+    edges,
+    isInside: logicalAnd.of(greaterEqual.of(x, at(edges, 0, 0)), lessEqual.of(x, at(edges, 0, count))),
+    // Only the inner edges are searched, so the last bin has its right edge too.
+    index: searchsorted(along(edges, 0, 1, count - 1), x, { side: "right" }),
+  };
+}
+
+/** `keepsFloat` gives even edges the data's float dtype even where a range is given. */
+export function binsOf(operation: string, given: Value, bins: unknown, range: unknown, keepsFloat: boolean): Bins {
+  if (isComplex(given.dtype))
+    throw new DTypeError(`${operation}: complex numbers have no order. Take abs() or real() first.`);
+  if (typeof bins === "string")
+    throw new TypeError(`${operation}: bins must be a count or a list of edges, not ${show(bins)}.`);
+  if (!isCount(bins)) return binsBetween(operation, given, bins);
+  const [count] = checkLimits(operation, [checkWhole(operation, "bins", bins, 1)]);
+  return evenBins(operation, given, count, range, keepsFloat);
+}
