@@ -97,6 +97,22 @@ export function mayOverlap(a: Layout, b: Layout): boolean {
   });
 }
 
+/** Whether two positions may be the same element, as in a broadcast view or in sliding windows. */
+export function repeatsElements({ shape, strides }: Layout): boolean {
+  for (let axis = 0; axis < shape.length; axis++) {
+    if (shape[axis] <= 1) continue;
+    // A step along each axis must clear all that the axes with shorter strides reach.
+    const step = Math.abs(strides[axis]);
+    let reach = 0;
+    for (let other = 0; other < shape.length; other++) {
+      const stride = Math.abs(strides[other]);
+      if (other !== axis && stride <= step) reach += (shape[other] - 1) * stride;
+    }
+    if (step <= reach) return sizeOf(shape) > 0;
+  }
+  return false;
+}
+
 /** The axes from the longest stride to the shortest. */
 export function axesByStride(strides: readonly number[], axes = axesOf(strides)): number[] {
   return axes.sort((a, b) => Math.abs(strides[b]) - Math.abs(strides[a]));

@@ -1,6 +1,7 @@
 import type { DType } from "../dtypes.ts";
 import { ShapeError, show } from "../errors.ts";
 import { Value } from "../graph/value.ts";
+import { isComplexNumber } from "../io/from-host.ts";
 import { itemOf } from "../io/to-host.ts";
 import { commonDType, deviceOf, operandOf, valueFor } from "./operand.ts";
 import { checkOptions, isPlainObject } from "./options.ts";
@@ -11,6 +12,23 @@ export function valuesOf(operation: string, args: readonly unknown[]): [values: 
   const operands = args.map((given) => operandOf(operation, device, given));
   const dtype = commonDType(device, operands);
   return [operands.map((operand) => valueFor(operation, device, operand, dtype)), dtype];
+}
+
+/** Arguments as arrays on one device, each with the dtype that it has on its own. */
+export function separateValuesOf(operation: string, args: readonly unknown[]): Value[] {
+  const device = deviceOf(operation, args);
+  return args.map((given) => valueFor(operation, device, operandOf(operation, device, given)));
+}
+
+/** Any number of arguments, and the options that may follow them. */
+export function withTrailingOptions<Key extends string>(
+  operation: string,
+  args: readonly unknown[],
+  known: readonly Key[],
+): [args: readonly unknown[], options: Partial<Record<Key, unknown>>] {
+  const last = args.at(-1);
+  const hasOptions = args.length > 0 && (last === undefined || (isPlainObject(last) && !isComplexNumber(last)));
+  return hasOptions ? [args.slice(0, -1), checkOptions(operation, last, known)] : [args, {}];
 }
 
 /** Options whose first key may also be given on its own, as in `concat(arrays, 1)`. */

@@ -2,6 +2,8 @@ import { ShapeError, show } from "../errors.ts";
 import type { Value } from "../graph/value.ts";
 import { pickAxes } from "../layout/layout.ts";
 import { axesOf, checkAxes, checkAxis } from "../layout/shape.ts";
+import { copy } from "./cast.ts";
+import { asValue } from "./operand.ts";
 import { withShape } from "./views.ts";
 
 /** The view of `count` positions of an axis, from `first` on. */
@@ -26,9 +28,17 @@ export function withRank(x: Value, rank: number): Value {
   return missing <= 0 ? x : withShape(x, [...new Array<number>(missing).fill(1), ...x.shape]);
 }
 
-export const ravel = (x: Value): Value => withShape(x, [x.size]);
+export function ravel(given: unknown): Value {
+  const x = asValue("ravel", given);
+  return withShape(x, [x.size]);
+}
 
-export function moveaxis(x: Value, source: unknown, destination: unknown): Value {
+export function flatten(given: unknown): Value {
+  return ravel(copy(asValue("flatten", given)));
+}
+
+export function moveaxis(given: unknown, source: unknown, destination: unknown): Value {
+  const x = asValue("moveaxis", given);
   const [from, to] = [source, destination].map((axes) => checkAxes("moveaxis", axes, x.shape.length));
   if (from.length !== to.length) {
     throw new ShapeError(`moveaxis: the axes ${show(source)} need as many destinations, not ${show(destination)}.`);
@@ -38,7 +48,8 @@ export function moveaxis(x: Value, source: unknown, destination: unknown): Value
   return x.view(pickAxes(x, order));
 }
 
-export function swapaxes(x: Value, first: unknown, second: unknown): Value {
+export function swapaxes(given: unknown, first: unknown, second: unknown): Value {
+  const x = asValue("swapaxes", given);
   const [a, b] = [first, second].map((axis) => checkAxis("swapaxes", axis, x.shape.length));
   return x.view(pickAxes(x, axesOf(x.shape).with(a, b).with(b, a)));
 }

@@ -1,12 +1,11 @@
 import { checkDType, type DType } from "../dtypes.ts";
 import { ShapeError, show } from "../errors.ts";
-import { assemble } from "../graph/assemble.ts";
-import { nodeOf } from "../graph/build.ts";
 import { Value } from "../graph/value.ts";
 import { checkAxis, checkLimits, sameNumbers } from "../layout/shape.ts";
 import { checkWhole, checkWholes, optionsOrFirst, requireRank, valuesOf } from "./arguments.ts";
+import { assemble } from "./assemble.ts";
 import { along, at, ravel, withRank } from "./axis-views.ts";
-import { castNode } from "./cast.ts";
+import { asValue } from "./operand.ts";
 import { checkOptions } from "./options.ts";
 import { Slice } from "./slice.ts";
 import { expandDims } from "./views.ts";
@@ -27,7 +26,7 @@ export function join(operation: string, parts: readonly Value[], axis: number, d
   return assemble(device, dtype, checkLimits(operation, first.with(axis, length)), (whole, place) => {
     let position = 0;
     for (const part of parts) {
-      place(along(whole, axis, position, part.shape[axis]), castNode(device, nodeOf(part), dtype));
+      place(along(whole, axis, position, part.shape[axis]), part);
       position += part.shape[axis];
     }
   });
@@ -104,14 +103,16 @@ function axisToCut(operation: string, x: Value, options: unknown): number {
   return checkAxis(operation, axis, requireRank(operation, x, 1).shape.length);
 }
 
-export function unstack(x: Value, options?: unknown): Value[] {
+export function unstack(given: unknown, options?: unknown): Value[] {
+  const x = asValue("unstack", given);
   const axis = axisToCut("unstack", x, options);
   return Array.from({ length: x.shape[axis] }, (_, position) => at(x, axis, position));
 }
 
 const splitting =
   (operation: string, mustBeEven: boolean) =>
-  (x: Value, cuts: unknown, options?: unknown): Value[] => {
+  (given: unknown, cuts: unknown, options?: unknown): Value[] => {
+    const x = asValue(operation, given);
     const axis = axisToCut(operation, x, options);
     const length = x.shape[axis];
     if (typeof cuts === "object" && !(cuts instanceof Value && cuts.shape.length === 0)) {

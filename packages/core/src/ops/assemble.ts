@@ -1,14 +1,15 @@
 import type { Device } from "../device/device.ts";
 import type { DType } from "../dtypes.ts";
-import type { Layout } from "../layout/layout.ts";
+import { nodeOf } from "../graph/build.ts";
+import { computeInto } from "../graph/evaluate.ts";
+import { releaseOperands } from "../graph/nodes.ts";
+import { Storage, Value } from "../graph/value.ts";
 import { type Shape, sizeOf } from "../layout/shape.ts";
 import { joinChecks, regionOf } from "../memory/buffer.ts";
-import { computeInto } from "./evaluate.ts";
-import { type Pending, releaseOperands } from "./nodes.ts";
-import { Storage, Value } from "./value.ts";
+import { castNode } from "./cast.ts";
 
-/** Writes a node that nothing else uses to a region of the same shape. */
-export type Place = (region: Layout, node: Pending) => void;
+/** Writes an array, converted and broadcast, to a view of the new one. It may be another part of that. */
+export type Place = (to: Value, from: Value) => void;
 
 /**
  * A new array that `fill` writes piece by piece, and must cover. Pending pieces are computed straight into place.
@@ -22,8 +23,10 @@ export function assemble(
 ): Value {
   const buffer = device.runtime.allocate(dtype, sizeOf(shape));
   const whole = new Value(new Storage(device, buffer), shape);
-  fill(whole, ({ shape, strides, offset }, node) => {
-    const checks = computeInto(device, regionOf(buffer, { shape, strides, offset }), node);
+  fill(whole, (to, from) => {
+    if (to.size === 0) return;
+    const node = castNode(device, nodeOf(from), dtype, to.shape);
+    const checks = computeInto(device, regionOf(buffer, to), node);
     buffer.checks = joinChecks(buffer.checks, checks);
     releaseOperands(node);
   });
