@@ -1,6 +1,6 @@
 import { type HostCode, type HostCompiler, type Kernel, type Literal, TYPES } from "@lanewise/compiler";
 import { type Blas, cachedCode, type Driver, type Encoding, encodingsOf, type ProductSize } from "@lanewise/core";
-import { addon } from "@lanewise/native";
+import { addon, ffi } from "@lanewise/native";
 import { Cblas, findCblas } from "./cblas.ts";
 import { hostCapabilities, threadCount } from "./host.ts";
 import { Queue } from "./queue.ts";
@@ -50,6 +50,11 @@ export class NativeDriver implements Driver<number, Code> {
   async downloadAsync(address: number, data: Uint8Array): Promise<void> {
     this.native.copy(this.native.addressOf(data), address, data.length);
     await this.queue.finished(data);
+  }
+
+  lend(address: number, byteOffset: number, length: number): Uint8Array {
+    this.native.drain();
+    return new Uint8Array(ffi().view(BigInt(address + byteOffset), length));
   }
 
   load(kernel: Kernel): Code {

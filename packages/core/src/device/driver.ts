@@ -66,6 +66,8 @@ export interface Driver<Memory = unknown, Code = unknown> {
   download(memory: Memory, byteOffset: number, data: Uint8Array): void;
   /** As `download` from offset 0, without blocking. The caller keeps the memory allocated until it settles. */
   downloadAsync(memory: Memory, data: Uint8Array): Promise<void>;
+  /** Where memory is the host's: waits for the queued work, and lends the bytes themselves until more is queued. */
+  lend?(memory: Memory, byteOffset: number, length: number): Uint8Array;
 
   /** Loads a lowered kernel. A driver with a `compiler` gets the bytes from `cachedCode`. */
   load(kernel: Kernel): Code;

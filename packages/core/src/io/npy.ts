@@ -26,6 +26,15 @@ const SWAPS = { 2: "swap16", 4: "swap32", 8: "swap64" } as const;
 const partOf = (flat: Value, start: number, count: number): Value =>
   flat.view({ shape: [count], strides: flat.strides, offset: flat.offset + start * flat.strides[0] });
 
+/** The memory of part of a vector, where a file can be read into it or written from it with no copy between. */
+function lentBytes(part: Value): Uint8Array | undefined {
+  const { driver, checks } = part.device.runtime;
+  if (!driver.lend || part.storage.pending || !isContiguous(part)) return undefined;
+  const buffer = part.storage.buffer();
+  checks.require(buffer.checks);
+  return driver.lend(buffer.memory, part.offset * bytesOf(part.dtype), part.size * bytesOf(part.dtype));
+}
+
 export function load(path: unknown, given?: unknown): Value {
   const placement = placementOf("load", checkOptions("load", given, PLACEMENT));
   return InputFile.use("load", checkPath("load", path), (file) =>
@@ -55,11 +64,14 @@ export function readNpy(origin: Origin, source: Source, { device, dtype: wanted 
   const allocate = (): Value => new Value(new Storage(device, device.runtime.allocate(dtype, size)), [size]);
   let flat = source.isClaimed && size > 0 ? undefined : allocate();
   const waiting: [start: number, piece: Value][] = [];
+  const isVerbatim = dtype === header.dtype && dtype !== "bool" && !header.isBigEndian;
   for (let done = 0; done < size; ) {
-    const bytes = room.subarray(0, (size - done) * itemBytes);
-    source.fill(bytes);
-    waiting.push([done, uploadPiece(origin, bytes, header, device, dtype)]);
-    done += bytes.length / itemBytes;
+    const count = Math.min(size - done, PIECE_BYTES / itemBytes);
+    const lent = flat && isVerbatim ? lentBytes(partOf(flat, done, count)) : undefined;
+    const bytes = room.subarray(0, count * itemBytes);
+    source.fill(lent ?? bytes);
+    if (!lent) waiting.push([done, uploadPiece(origin, bytes, header, device, dtype)]);
+    done += count;
     if (done >= size * CONVINCING_SHARE) flat ??= allocate();
     if (flat) for (const [start, piece] of waiting.splice(0)) moveInto(partOf(flat, start, piece.size), piece);
   }
@@ -101,8 +113,10 @@ export function writeNpy(x: Value, sink: Sink): void {
   const room = Buffer.allocUnsafeSlow(Math.min(x.size * itemBytes, PIECE_BYTES));
   for (let done = 0; done < x.size; done += room.length / itemBytes) {
     const bytes = room.subarray(0, (x.size - done) * itemBytes);
-    downloadBytes(partOf(flat, done, bytes.length / itemBytes), bytes, dtype);
-    sink(bytes);
+    const part = partOf(flat, done, bytes.length / itemBytes);
+    const lent = dtype === x.dtype ? lentBytes(part) : undefined;
+    if (!lent) downloadBytes(part, bytes, dtype);
+    sink(lent ?? bytes);
   }
   if (flat.storage !== x.storage) flat.storage.replace(undefined);
 }
