@@ -14,7 +14,7 @@ const wholeVector = (sized: Sized) => ({ x: sized.vector(), axis: 0, initial: fa
 const factors = (draw: Draw) => ({ longest: 6, range: [-2, 2], dtype: draw.dtype(ALL) });
 const nearOne = (sized: Sized) => ({ x: sized.vector({ range: [0.9999, 1.0001] }), axis: 0, initial: false });
 const sumScale = { ulps: 64, scale: "np.abs(np.nan_to_num(x.astype(complex), posinf=0, neginf=0)).sum()" };
-const sparse = (draw: Draw, options: object) => draw.array({ values: [0, 0, 1, 3], ...options });
+const sparse = (draw: Draw, options: object) => draw.array({ values: () => draw.pick([0, 0, 1, 3]), ...options });
 const coinFlips = (sized: Sized, shape: number[]) => sized.array(shape, { dtype: "bool" });
 const indicesBelow = (draw: Draw, length: number, shape: readonly number[]) =>
   draw.array({ shape: [...shape], dtype: ["int32", "int64"], range: [-length, Math.max(length - 1, 0)] });
@@ -80,14 +80,14 @@ export const cases: Case[] = [
   },
   ...(
     [
-      ["cumsum", "cumsum"],
-      ["nanCumulativeSum", "nancumsum"],
+      ["cumsum", "cumsum", lw.cumsum],
+      ["nanCumulativeSum", "nancumsum", lw.nanCumulativeSum],
     ] as const
   ).map(
-    ([name, theirs]): Case => ({
+    ([name, theirs, scan]): Case => ({
       name,
       draw: (draw) => lines(draw, {}, true),
-      ours: ({ x, axis }) => lw[name](x, axis),
+      ours: ({ x, axis }) => scan(x, axis),
       numpy: back(`np.${theirs}(w, axis)`),
       ...sumScale,
       timed: (sized) => ({ x: sized.matrix(), axis: 1 }),
@@ -95,14 +95,14 @@ export const cases: Case[] = [
   ),
   ...(
     [
-      ["cumprod", "cumprod"],
-      ["nanCumulativeProd", "nancumprod"],
+      ["cumprod", "cumprod", lw.cumprod],
+      ["nanCumulativeProd", "nancumprod", lw.nanCumulativeProd],
     ] as const
   ).map(
-    ([name, theirs]): Case => ({
+    ([name, theirs, scan]): Case => ({
       name,
       draw: (draw) => lines(draw, { longest: 3, dtype: REAL, range: [-2, 2], special: true }, true),
-      ours: ({ x, axis }) => lw[name](x, axis),
+      ours: ({ x, axis }) => scan(x, axis),
       numpy: back(`np.${theirs}(w, axis)`),
       ulps: 16,
       timed: nearOne,
@@ -110,23 +110,23 @@ export const cases: Case[] = [
   ),
   ...(
     [
-      ["cumulativeMax", "maximum"],
-      ["cumulativeMin", "minimum"],
+      ["cumulativeMax", "maximum", lw.cumulativeMax],
+      ["cumulativeMin", "minimum", lw.cumulativeMin],
     ] as const
   ).map(
-    ([name, theirs]): Case => ({
+    ([name, theirs, scan]): Case => ({
       name,
       draw: (draw) => lines(draw, { dtype: ORDERED }),
-      ours: ({ x, axis }) => lw[name](x, axis),
+      ours: ({ x, axis }) => scan(x, axis),
       numpy: `np.${theirs}.accumulate(x, axis)`,
       timed: wholeVector,
     }),
   ),
-  ...(["nonzero", "flatNonzero", "argwhere"] as const).map(
-    (name): Case => ({
+  ...Object.entries({ nonzero: lw.nonzero, flatNonzero: lw.flatNonzero, argwhere: lw.argwhere }).map(
+    ([name, find]): Case => ({
       name,
       draw: (draw) => ({ x: draw.boolean() ? sparse(draw, {}) : draw.array() }),
-      ours: ({ x }) => lw[name](x),
+      ours: ({ x }) => find(x),
       numpy: `np.${name.toLowerCase()}(x)`,
       timed: (sized) => ({ x: coinFlips(sized, [sized.side, sized.side]) }),
     }),
@@ -168,13 +168,17 @@ export const cases: Case[] = [
   {
     name: "NDArray.addAt",
     draw(draw) {
-      const x = draw.array({ ndim: [1, 3], shortest: 1, writable: true, values: [0, 1, 2] });
+      const x = draw.array({ ndim: [1, 3], shortest: 1, writable: true, values: () => draw.pick([0, 1, 2]) });
       const skipped = draw.integer(0, x.ndim - 1);
       const shape = draw.shape({ ndim: [0, 2], longest: 7 });
       const lengths = x.shape.slice(skipped, draw.integer(skipped + 1, x.ndim));
       const selected = x.shape.toSpliced(skipped, lengths.length, ...shape);
       const indices = lengths.map((length, at) => indicesBelow(draw, length, at ? draw.broadcastable(shape) : shape));
-      const terms = draw.array({ shape: draw.broadcastable(selected), dtype: x.dtype, values: [0, 1, 2] });
+      const terms = draw.array({
+        shape: draw.broadcastable(selected),
+        dtype: x.dtype,
+        values: () => draw.pick([0, 1, 2]),
+      });
       return { x, skipped, indices, terms };
     },
     ours: ({ x, skipped, indices, terms }) => x.addAt(...whole(skipped), ...indices, terms),
@@ -284,7 +288,9 @@ export const cases: Case[] = [
     name: "histogram between edges",
     draw(draw) {
       const x = draw.array({ dtype: DATA });
-      const weights = draw.boolean() ? draw.array({ shape: x.shape, dtype: WIDE_FLOATS, values: [0.5, 2, -1] }) : null;
+      const weights = draw.boolean()
+        ? draw.array({ shape: x.shape, dtype: WIDE_FLOATS, values: () => draw.pick([0.5, 2, -1]) })
+        : null;
       return { x, bins: edges(draw), weights };
     },
     ours: ({ x, bins, weights }) => lw.histogram(x, { bins, weights }).hist,
@@ -300,7 +306,9 @@ export const cases: Case[] = [
     draw(draw) {
       const x = draw.array({ ndim: 1, dtype: DATA, special: false });
       const y = draw.array({ shape: x.shape, dtype: x.dtype, special: false });
-      const weights = draw.boolean() ? draw.array({ shape: x.shape, dtype: REAL, values: [1, 2, 3] }) : null;
+      const weights = draw.boolean()
+        ? draw.array({ shape: x.shape, dtype: REAL, values: () => draw.pick([1, 2, 3]) })
+        : null;
       const bins = draw.pick([4, [3, 7], [2, [-4.5, 0, 1, 6]]]);
       return { x, y, weights, bins, ends: [range(draw), range(draw)], density: draw.boolean(0.3) };
     },

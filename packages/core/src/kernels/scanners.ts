@@ -1,5 +1,5 @@
 // Reducers whose result is wanted after every element.
-import { isComplex, isFloat, realOf } from "@lanewise/compiler";
+import { isComplex, isFloat, math, realOf, type Term } from "@lanewise/compiler";
 import type { DType } from "../dtypes.ts";
 import { ofComplex } from "./derived-reducers.ts";
 import { type Reducer, remembered, type State, sum } from "./reducers.ts";
@@ -39,6 +39,23 @@ export const inOrder: (reducer: Reducer) => Scanner = remembered(
   (reducer: Reducer): Scanner => ({ ...reducer, prefersOrder: true }),
 );
 
+/** Keeps zeros, infinities and NaN apart from the other factors, so that a zero outweighs a group that has overflowed. */
+export const productInGroups = remembered((dtype: DType): Scanner => {
+  const combine: Scanner["combine"] = (a, b) => a.map((term, piece) => term.mul(b[piece]));
+  const split = (factor: Term): State => {
+    const isOrdinary = math.isFinite(factor).and(factor.ne(0));
+    return [isOrdinary.select(factor, 1), isOrdinary.select(factor.like(1).copySign(factor), factor)];
+  };
+  return {
+    dtype,
+    state: [dtype, dtype],
+    identity: [1, 1],
+    fold: (state, elements) => elements.reduce((before, [factor]) => combine(before, split(factor.to(dtype))), state),
+    combine,
+    finish: ([ordinary, special]) => special.abs().eq(1).select(ordinary, special),
+  };
+});
+
 export const refreshed = (scanner: Scanner, state: State): State => scanner.refresh?.(state) ?? state;
 
 /** Takes a value and then a key. The keys never fall, and the sum starts again at each new one. */
@@ -47,7 +64,7 @@ export const sumByKey: (dtype: DType, keyDType: DType) => Scanner = remembered(
     const inner = runningSum(dtype);
     const blank = (state: State): State => state.map((term, piece) => term.like(inner.identity[piece]));
     // Only the greatest key counts, which makes the order of combining free.
-    const within = (latest: State[number], [key, ...state]: State): State =>
+    const within = (latest: Term, [key, ...state]: State): State =>
       blank(state).map((nothing, piece) => key.eq(latest).select(state[piece], nothing));
     return {
       dtype,

@@ -6,6 +6,7 @@ import type { ElementwiseWork, Node, Pending } from "../graph/nodes.ts";
 import { Value } from "../graph/value.ts";
 import { type Scatter, scatter, verified, verifiedRead, write } from "../graph/write.ts";
 import { HostList, upload } from "../io/from-host.ts";
+import { repeatsElements } from "../layout/layout.ts";
 import { type Selection, selectFrom } from "../layout/selection.ts";
 import { broadcastsTo, checkLimits, type Shape, sizeOf } from "../layout/shape.ts";
 import type { Read } from "../memory/buffer.ts";
@@ -107,9 +108,9 @@ export function elementAt(x: Value, indices: readonly unknown[]): Value {
 }
 
 export function checkWritable(operation: string, target: Value): void {
-  if (target.strides.some((stride, axis) => stride === 0 && target.shape[axis] > 1) && target.size > 0) {
+  if (repeatsElements(target)) {
     throw new ShapeError(
-      `${operation}: a broadcast view cannot be written to, since its elements share memory. Write to a copy().`,
+      `${operation}: this view cannot be written to, since its elements share memory, as in a broadcast view or in sliding windows. Write to a copy().`,
     );
   }
 }

@@ -1,9 +1,10 @@
 import { isComplex, type Literal } from "@lanewise/compiler";
+import type { Device } from "../device/device.ts";
 import { checkDType, type DType, isInexact, promote, toElement, widened } from "../dtypes.ts";
 import { DTypeError, ShapeError, show } from "../errors.ts";
 import type { Value } from "../graph/value.ts";
 import { extreme, product } from "../kernels/reducers.ts";
-import { inOrder, runningSum, type Scanner } from "../kernels/scanners.ts";
+import { inOrder, productInGroups, runningSum, type Scanner } from "../kernels/scanners.ts";
 import { checkAxis } from "../layout/shape.ts";
 import { cast } from "../ops/cast.ts";
 import { filled } from "../ops/creation.ts";
@@ -15,7 +16,7 @@ import { where } from "../ops/select.ts";
 import { scanOf } from "./launch.ts";
 
 interface Declaration {
-  readonly scanner: (dtype: DType) => Scanner;
+  readonly scanner: (dtype: DType, device: Device) => Scanner;
   /** The total of no elements. A function that has one takes `dtype` and `includeInitial`. */
   readonly ofNothing?: Literal;
   /** Whether it flattens the array when there is no axis, as NumPy does, where the standard refuses. */
@@ -49,7 +50,7 @@ function cumulative(name: string, { scanner: choose, ofNothing, flattens, skipsN
       throw new DTypeError(`${name}: complex numbers have no order. Take abs() or real() first.`);
     const asked = options.dtype == null ? undefined : device.require(name, checkDType(name, options.dtype));
     const dtype = isTotal ? totalDType({ x, dtype: asked }) : x.dtype;
-    const scanner = choose(widened(dtype));
+    const scanner = choose(widened(dtype), device);
     const hasInitial = checkFlag(name, "includeInitial", options.includeInitial);
 
     const neutral = (type: DType): Value =>
@@ -65,7 +66,10 @@ function cumulative(name: string, { scanner: choose, ofNothing, flattens, skipsN
 
 const SUM: Declaration = { scanner: runningSum, ofNothing: 0 };
 const PRODUCT: Declaration = {
-  scanner: (dtype) => (isInexact(dtype) ? inOrder(product(dtype)) : product(dtype)),
+  scanner(dtype, { schedules }) {
+    if (!isInexact(dtype)) return product(dtype);
+    return isComplex(dtype) || schedules.mapOneByOne ? inOrder(product(dtype)) : productInGroups(dtype);
+  },
   ofNothing: 1,
 };
 

@@ -74,7 +74,10 @@ const totalsAlong = new KernelTemplate<Variant, Context>("scanTotals", (source, 
           state.set(scanner.fold(state.get(), [element]));
         };
         const tail = end.sub(end.sub(begin).rem(width));
-        builder.for(begin, tail, width, fold);
+        builder.for(begin, tail, BLOCK * width, (first) => {
+          builder.for(first, first.add(BLOCK * width).min(tail), width, fold);
+          state.set(refreshed(scanner, state.get()));
+        });
         if (width > 1) firstLanes(lane, end.sub(tail), () => fold(tail));
       });
       const total = scan.combineLanes(state.get(), width).map((term) => term.firstLane());
