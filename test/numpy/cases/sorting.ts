@@ -3,6 +3,8 @@ import { ALL, type Case, ORDERED, REAL, WIDE_FLOATS } from "../harness/case.ts";
 import type { Draw } from "../harness/draw.ts";
 import type { Sized } from "../harness/sized.ts";
 
+const FUNCTIONS = { ...lw };
+
 // NumPy's default sort is its quickest, so that is what is timed. Its stable one is what must agree.
 
 function alongAxis(draw: Draw, dtype = ALL, shortest = 0) {
@@ -31,7 +33,7 @@ const sorts = (["sort", "argsort"] as const).flatMap((name) =>
     ([layout, timed]): Case => ({
       name: name + layout,
       draw: (draw) => alongAxis(draw),
-      ours: ({ x, axis }) => lw[name](x, { axis }),
+      ours: ({ x, axis }) => FUNCTIONS[name](x, { axis }),
       numpy: `np.${name}(x, axis=axis, kind='stable')`,
       numpyTimed: `np.${name}(x, axis=axis)`,
       signedZeros: true,
@@ -60,7 +62,7 @@ const partitions = (["partition", "argpartition"] as const).map(
     name,
     draw: (draw) => ({ ...withRank(draw), finishes: true }),
     ours({ x, kth, axis, finishes }) {
-      const found = lw[name](x, kth, { axis });
+      const found = FUNCTIONS[name](x, kth, { axis });
       if (!finishes) return found;
       return finished(name === "partition" ? found : lw.takeAlongAxis(x, found, { axis }), kth, axis);
     },
@@ -76,7 +78,7 @@ const repeating = (sized: Sized) => ({ x: sized.vector({ dtype: "int64", range: 
 const standardUnique = (name: "uniqueAll" | "uniqueCounts" | "uniqueInverse", python: string, flags: string): Case => ({
   name,
   draw: (draw) => ({ x: draw.array() }),
-  ours: ({ x }) => lw[name](x),
+  ours: ({ x }) => FUNCTIONS[name](x),
   numpy: `np.unique(x, equal_nan=False, ${flags})`,
   numpyTimed: `np.${python}(x)`,
   timed: repeating,
@@ -100,7 +102,7 @@ const medians = (["median", "nanMedian"] as const).map(
   (name): Case => ({
     name,
     draw: sample,
-    ours: ({ x, axis, keepDims }) => lw[name](x, { axis, keepDims }),
+    ours: ({ x, axis, keepDims }) => FUNCTIONS[name](x, { axis, keepDims }),
     numpy: `np.${name.toLowerCase()}(x, axis=axis, keepdims=keepDims)`,
     timed: (sized) => ({ x: sized.vector(), axis: null, keepDims: false }),
   }),
@@ -116,7 +118,7 @@ const quantiles = (["quantile", "percentile", "nanQuantile", "nanPercentile"] as
       const q = draw.boolean(0.5) ? fraction() : [fraction(), fraction(), fraction()];
       return { ...sample(draw), q, method: draw.pick(METHODS) };
     },
-    ours: ({ x, q, axis, keepDims, method }) => lw[name](x, q, { axis, keepDims, method }),
+    ours: ({ x, q, axis, keepDims, method }) => FUNCTIONS[name](x, q, { axis, keepDims, method }),
     // Ranks are worked out in float64, and floats keep their dtype whatever q is.
     numpy: `chooses = method in ('lower', 'higher', 'nearest', 'inverted_cdf', 'closest_observation')
 np.asarray(${call("x.astype(float)")}).astype(x.dtype if chooses or x.dtype.kind == 'f' else float)`,

@@ -2,20 +2,21 @@ import { isComplex, isFloat, type Term } from "@lanewise/compiler";
 import { type DType, widened } from "../dtypes.ts";
 import { DTypeError, ShapeError, show } from "../errors.ts";
 import { Value } from "../graph/value.ts";
-import { HostList, upload } from "../io/from-host.ts";
+import { HostList, type TypedArray, upload } from "../io/from-host.ts";
 import { download } from "../io/to-host.ts";
 import { pickAxes } from "../layout/layout.ts";
 import { axesOf, type Shape, sizeOf } from "../layout/shape.ts";
 import { checkChoice, optionsOrFirst } from "../ops/arguments.ts";
+import { along } from "../ops/axis-views.ts";
 import { cast, copy } from "../ops/cast.ts";
 import { filled } from "../ops/creation.ts";
 import { ternary } from "../ops/define.ts";
 import { equal, isnan } from "../ops/elementwise.ts";
-import { get } from "../ops/indexing.ts";
 import { asValue } from "../ops/operand.ts";
 import { checkOptions, isPlainObject } from "../ops/options.ts";
 import { REDUCTIONS, reducedAxes } from "../ops/reductions.ts";
 import { where } from "../ops/select.ts";
+import { takeAt } from "../ops/take.ts";
 import { transpose, withShape } from "../ops/views.ts";
 import { CHOOSING, METHODS, type QuantileMethod } from "./quantile-methods.ts";
 import { pick, sortRows } from "./rows.ts";
@@ -53,35 +54,54 @@ interface Request {
 }
 
 /**
- * For each count of elements, a row of the ranks on either side of each quantile and of the way from one to the other.
- * The host works these out, since a rank can hang on the last bit of a double, which a device may lack.
+ * For each count of elements in turn, where each quantile lies among them. The host works this out, since a rank can
+ * hang on the last bit of a double, which a device may lack.
  */
-function tabulate({ device }: Value, { fractions, method }: Request, counts: readonly number[], float: DType) {
-  const exact = counts.flatMap((count) =>
-    fractions.numbers.map((q) => Math.max(Math.min(METHODS[method](q, count), count - 1), 0)),
-  );
-  const shape = [counts.length, fractions.numbers.length];
-  const [below, above] = [Math.floor, Math.ceil].map((round) => exact.map(round));
-  const weights = (float === "float64" ? Float64Array : Float32Array).from(exact.map((rank) => rank % 1));
-  const sides = [below, above].map((ranks) => upload(device, "int64", shape, BigInt64Array.from(ranks, BigInt)));
-  return { ranks: [...below, ...above], tables: [...sides, upload(device, float, shape, weights)] };
+const exactRanks = ({ fractions, method }: Request, counts: readonly number[]): number[] =>
+  counts.flatMap((count) => fractions.numbers.map((q) => Math.max(Math.min(METHODS[method](q, count), count - 1), 0)));
+
+const SIDES = [Math.floor, Math.ceil];
+
+/** A matrix's arranged rows, the elements on either side of each row's quantiles, and the way from one to the other. */
+interface Neighbours {
+  readonly arranged: Value;
+  readonly firstRank: number;
+  readonly sides: Value[];
+  readonly weights: Value | number;
 }
 
-/** A matrix's rows, arranged far enough, and the tables that say where their quantiles are. NaNs sort last. */
-function locate(rows: Value, request: Request, float: DType): [Value, Value[]] {
+/** The ranks are the same for all rows, or each row's own, or a table in which `entries` has each row's place. */
+function neighboursAt(
+  rows: Value,
+  exact: readonly number[],
+  perRow: number,
+  float: DType,
+  entries?: Value,
+): Neighbours {
+  const ranks = SIDES.map((round) => exact.map(round));
+  const table = (dtype: DType, elements: TypedArray): Value => {
+    const whole = upload(rows.device, dtype, [exact.length / perRow, perRow], elements);
+    return entries ? takeAt(whole, entries) : whole;
+  };
+  const placed = risingDistinct(ranks[0].concat(ranks[1]));
+  const [arranged, firstRank] = [sortRows(rows, { ranks: placed }), placed[0]];
+  if (exact.length === 1)
+    return { arranged, firstRank, sides: ranks.map(([rank]) => along(arranged, 1, rank, 1)), weights: exact[0] % 1 };
+  const sides = ranks.map((side) => pick(arranged, table("int64", BigInt64Array.from(side, BigInt))));
+  const weights = (float === "float64" ? Float64Array : Float32Array).from(exact.map((rank) => rank % 1));
+  return { arranged, firstRank, sides, weights: table(float, weights) };
+}
+
+/** NaNs sort last, so skipping them only lowers a row's count. */
+function neighboursIn(rows: Value, request: Request, float: DType): Neighbours {
   const [count, length] = rows.shape;
-  if (!request.skipsNan || !isFloat(rows.dtype)) {
-    const { ranks, tables } = tabulate(rows, request, [length], float);
-    return [sortRows(rows, { ranks: risingDistinct(ranks) }), tables];
-  }
-  // The tables have a row for each row or for each possible count, whichever are fewer.
+  const withCounts = (counts: readonly number[], entries?: Value): Neighbours =>
+    neighboursAt(rows, exactRanks(request, counts), request.fractions.numbers.length, float, entries);
+  if (!request.skipsNan || !isFloat(rows.dtype)) return withCounts([length]);
+  // The host deals with each row or with each possible count, whichever are fewer.
   const present = REDUCTIONS.sum(equal.of(rows, rows), 1);
-  if (count <= length) {
-    const { ranks, tables } = tabulate(rows, request, Array.from(download(present) as BigInt64Array, Number), float);
-    return [sortRows(rows, { ranks: risingDistinct(ranks) }), tables];
-  }
-  const { tables } = tabulate(rows, request, [...new Array(length + 1).keys()], float);
-  return [sortRows(rows), tables.map((table) => get(table, [present]))];
+  if (count > length) return withCounts([...new Array(length + 1).keys()], present);
+  return withCounts(Array.from(download(present) as BigInt64Array, Number));
 }
 
 function quantilesOf(x: Value, request: Request, options: { axis?: unknown; keepDims?: unknown }): Value {
@@ -103,12 +123,14 @@ function quantilesOf(x: Value, request: Request, options: { axis?: unknown; keep
   const kept = axesOf(x.shape).filter((axis) => !axes.includes(axis));
   const rows = withShape(x.view(pickAxes(x, [...kept, ...axes])), [x.size / length, length]);
   const float = widened(average);
-  const [arranged, [below, above, weights]] = locate(rows, request, float);
-  const side = (ranks: Value): Value => cast(pick(arranged, ranks), float);
-  let found = chooses ? pick(arranged, below) : request.blend.of(side(below), side(above), weights);
-  if (isFloat(x.dtype) && !request.skipsNan)
-    found = where.of(REDUCTIONS.any(isnan.of(arranged), 1, { keepDims: true }), Number.NaN, found);
-  const result = withShape(copy(transpose(found), dtype), shape);
+  const { arranged, sides, weights, firstRank } = neighboursIn(rows, request, float);
+  let found = chooses ? sides[0] : request.blend.of(...sides.map((side) => cast(side, float)), weights);
+  if (isFloat(x.dtype) && !request.skipsNan) {
+    // No NaN lies before the first element that was put in place, unless that is one itself.
+    const tail = along(arranged, 1, firstRank, length - firstRank);
+    found = where.of(REDUCTIONS.any(isnan.of(tail), 1, { keepDims: true }), Number.NaN, found);
+  }
+  const result = withShape(copy(fractions.numbers.length > 1 ? transpose(found) : found, dtype), shape);
   // Stored now, so that the few results do not keep the arranged rows alive.
   result.storage.buffer();
   arranged.storage.replace(undefined);

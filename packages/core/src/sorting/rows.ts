@@ -7,7 +7,7 @@ import { type Buffer, joinChecks } from "../memory/buffer.ts";
 import { along, ravel } from "../ops/axis-views.ts";
 import { copy } from "../ops/cast.ts";
 import { add, multiply } from "../ops/elementwise.ts";
-import { get } from "../ops/indexing.ts";
+import { takeAt } from "../ops/take.ts";
 import { positionsIn } from "../scans/compaction.ts";
 import type { Span } from "../schedules/sorting.ts";
 
@@ -37,9 +37,9 @@ export function launched(
 
 /** The elements at these positions of each row. */
 export function pick(x: Value, positions: Value): Value {
-  if (x.shape.length === 1) return get(x, [positions]);
+  if (x.shape.length === 1) return takeAt(x, positions);
   const starts = multiply.of(positionsIn(x.device, x.shape.with(-1, 1)), lengthOf(x));
-  return get(ravel(x), [add.of(starts, positions)]);
+  return takeAt(ravel(x), add.of(starts, positions));
 }
 
 export interface Arrangement {

@@ -12,6 +12,7 @@ import { get } from "../ops/indexing.ts";
 import { commonDType, deviceOf, operandOf, valueFor } from "../ops/operand.ts";
 import { checkFlag, checkOptions } from "../ops/options.ts";
 import { REDUCTIONS } from "../ops/reductions.ts";
+import { takeAt } from "../ops/take.ts";
 import { flip } from "../ops/views.ts";
 import { launched, sortRows } from "./rows.ts";
 
@@ -81,7 +82,7 @@ function isAmong(x: Value, candidates: Value, common: DType): Value {
   const wraps = isInexact(common) && [x, candidates].every(({ dtype }) => isSigned(dtype) || dtype === "uint64");
   const dtype = wraps ? "uint64" : common;
   const sorted = sortRows(cast(candidates, dtype));
-  const nearest = get(sorted, [minimum.of(search(sorted, cast(x, dtype), false), sorted.size - 1)]);
+  const nearest = takeAt(sorted, minimum.of(search(sorted, cast(x, dtype), false), sorted.size - 1));
   return equal.of(wraps ? cast(nearest, candidates.dtype) : nearest, cast(x, wraps ? x.dtype : dtype));
 }
 

@@ -4,6 +4,7 @@ import { checkAxis } from "../layout/shape.ts";
 import { checkWhole, checkWholes, optionsOrFirst } from "../ops/arguments.ts";
 import { moveaxis, ravel } from "../ops/axis-views.ts";
 import { copy } from "../ops/cast.ts";
+import { filled } from "../ops/creation.ts";
 import { asValue } from "../ops/operand.ts";
 import { checkFlag } from "../ops/options.ts";
 import { arrange, front, lengthOf, orderOf, pick, sortRows } from "./rows.ts";
@@ -50,11 +51,12 @@ export const partition = partitioning("partition", false);
 export const argpartition = partitioning("argpartition", true);
 
 function bestPositions(rows: Value, count: number, descending: boolean): Value {
-  const ranks = count > 0 && 2 * count < lengthOf(rows) ? [count - 1] : undefined;
+  if (count === 0) return filled(rows.device, "int64", rows.shape.with(-1, 0), 0n);
+  const ranks = 2 * count < lengthOf(rows) ? [count - 1] : undefined;
   const [positions, isSorted] = arrange(rows, { givesPositions: true, descending, ranks, needed: count });
-  if (isSorted) return copy(front(positions, count));
-  const chosen = sortRows(front(positions, count));
-  return pick(chosen, orderOf(pick(rows, chosen), descending));
+  const chosen = isSorted ? copy(front(positions, count)) : sortRows(front(positions, count));
+  positions.storage.replace(undefined);
+  return isSorted ? chosen : pick(chosen, orderOf(pick(rows, chosen), descending));
 }
 
 export function topK(x: unknown, k: unknown, given?: unknown): { values: Value; indices: Value } {

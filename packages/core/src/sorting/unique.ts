@@ -7,11 +7,11 @@ import { along, at, moveaxis, ravel } from "../ops/axis-views.ts";
 import { castNode, copy } from "../ops/cast.ts";
 import { filled } from "../ops/creation.ts";
 import { isnan, logicalAnd, logicalNot, notEqual, subtract } from "../ops/elementwise.ts";
-import { get } from "../ops/indexing.ts";
 import { join } from "../ops/join.ts";
 import { asValue } from "../ops/operand.ts";
 import { checkFlag, checkOptions } from "../ops/options.ts";
 import { REDUCTIONS } from "../ops/reductions.ts";
+import { takeAt } from "../ops/take.ts";
 import { withShape } from "../ops/views.ts";
 import { compact, flatNonzero, positionsIn } from "../scans/compaction.ts";
 import { cumulativeSum } from "../scans/cumulative.ts";
@@ -46,7 +46,7 @@ function placed(values: Value, places: Value): Value {
 function orderOfRows(matrix: Value): Value {
   let order = positionsIn(matrix.device, [matrix.shape[0]]);
   for (let column = matrix.shape[1] - 1; column >= 0; column--)
-    order = get(order, [orderOf(get(at(matrix, 1, column), [order]))]);
+    order = takeAt(order, orderOf(takeAt(at(matrix, 1, column), order)));
   return order;
 }
 
@@ -55,20 +55,20 @@ function distinct(x: Value, extras: readonly Extra[], equalNan: boolean, inverse
   const isVector = x.shape.length === 1;
   const needsOrder = !isVector || extras.some((extra) => extra !== "counts");
   const order = needsOrder ? (isVector ? orderOf(x) : orderOfRows(x)) : undefined;
-  const sorted = order ? get(x, [order]) : sortRows(x, { stable: true });
+  const sorted = order ? takeAt(x, order) : sortRows(x, { stable: true });
   sorted.storage.buffer();
   const isStart = startsOfRuns(sorted, equalNan);
   if (isVector && extras.length === 0) return { values: compact(isStart, sorted) };
   const starts = flatNonzero(isStart);
   const make: Record<Extra, () => Value> = {
-    indices: () => get(order as Value, [starts]),
+    indices: () => takeAt(order as Value, starts),
     inverseIndices: () => withShape(placed(subtract.of(cumulativeSum(isStart), 1), order as Value), inverseShape),
     counts() {
       const bounds = join("unique", [starts, filled(x.device, "int64", [1], BigInt(x.shape[0]))], 0, "int64");
       return subtract.of(along(bounds, 0, 1, starts.size), starts);
     },
   };
-  return { values: get(sorted, [starts]), ...Object.fromEntries(extras.map((extra) => [extra, make[extra]()])) };
+  return { values: takeAt(sorted, starts), ...Object.fromEntries(extras.map((extra) => [extra, make[extra]()])) };
 }
 
 const uniqueWith =

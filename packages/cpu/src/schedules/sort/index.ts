@@ -3,6 +3,7 @@ import { type CpuGeometry, vectorLoop, widthFor } from "../vectors.ts";
 import { itemVariantOf } from "./items.ts";
 import { mergeSort } from "./merge-sort.ts";
 import { MOST_RANKS, quickselect } from "./quickselect.ts";
+import { shortlist, suitsShortlist } from "./shortlist.ts";
 import { orderZeros } from "./zeros.ts";
 
 const QUERIES_PER_TASK = 2 ** 12;
@@ -21,12 +22,13 @@ const search = new KernelTemplate<Pick<SearchJob, "dtype"> & { width: number }, 
 
 export const sortingSchedules = (geometry: CpuGeometry): SortingSchedules => ({
   sort(runtime, job) {
-    mergeSort(runtime, itemVariantOf(geometry, job), job);
+    (suitsShortlist(job) ? shortlist : mergeSort)(runtime, itemVariantOf(geometry, job), job);
     if (job.keepsZeroOrder) orderZeros(geometry, runtime, job);
   },
   partition(runtime, job, ranks) {
     const variant = itemVariantOf(geometry, job);
-    if (ranks.length > MOST_RANKS || job.length <= QUICKLY_SORTED_VECTORS * variant.width) return false;
+    if (ranks.length > MOST_RANKS || suitsShortlist(job) || job.length <= QUICKLY_SORTED_VECTORS * variant.width)
+      return false;
     quickselect(runtime, variant, job, ranks);
     return true;
   },

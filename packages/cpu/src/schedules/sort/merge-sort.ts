@@ -14,7 +14,7 @@ import {
 import { vectorLoop } from "../vectors.ts";
 import { Block } from "./block.ts";
 import { Items, type ItemVariant, readItem, writeItem } from "./items.ts";
-import { countTo, mergeLanes, mergeRegisters, shuffled } from "./network.ts";
+import { countTo, mergeLanes, mergeRegisters, shuffled, sumOfLanes } from "./network.ts";
 
 const BLOCK_BYTES = 2 ** 15;
 /** Without vectors, merging overtakes the network much sooner. */
@@ -22,9 +22,9 @@ const SCALAR_BLOCK = 128;
 /** A task takes about this many items, in whole rows if they are short. */
 const TASK_ITEMS = 2 ** 12;
 /** Up to this length, each lane sorts a row of its own. */
-export const SHORT_ROW = 64;
+const SHORT_ROW = 64;
 /** Sorting an item takes about as long as this many steps of a map. */
-export const WORK_PER_ITEM = 16;
+const WORK_PER_ITEM = 16;
 
 const blockLengthOf = ({ word, words, width }: ItemVariant): number =>
   width === 1 ? SCALAR_BLOCK : 2 ** Math.floor(Math.log2(BLOCK_BYTES / (words * bytesOf(word))));
@@ -130,8 +130,7 @@ const mergeRuns = new KernelTemplate<ItemVariant, Pass>("mergeRuns", (source, va
         tally = tally.add(takesOther.to(word));
         return word === "int32" ? [own[0].min(other[0])] : selectKey(takesOther, other, own);
       });
-      for (let distance = 1; distance < width; distance *= 2) tally = tally.add(tally.shuffleXor(distance));
-      const ofSecond = tally.firstLane().to("index");
+      const ofSecond = sumOfLanes(tally, width).to("index");
       // Padding can tie with the greatest items, and be taken in their place.
       heads[0].set(a.add(chunk).sub(ofSecond).min(firstEnd));
       heads[1].set(b.add(ofSecond).min(secondEnd));

@@ -55,3 +55,7 @@ export function mergeLanes(pair: [Key, Key], lane: Term, span: number): [Key, Ke
   const halved = ordered(...transposed(pair, lane, span / 2));
   return transposed(mergeLanes(halved, lane, span / 2), lane, span / 2);
 }
+
+export function sumOfLanes(term: Term, width: number): Term {
+  return width === 1 ? term.firstLane() : sumOfLanes(term.add(term.shuffleXor(width / 2)), width / 2);
+}
