@@ -15,7 +15,9 @@ type Table = typeof elementwise;
 type Common<A, B> = T.Promote<T.KindOf<A>, T.KindOf<B>>;
 
 // Named, so that the declarations refer to them: spelt out for each function, they come to megabytes.
+/** An elementwise function of one operand. */
 export type Unary<Rule extends TypeRule> = <X extends T.Operand>(x: X) => NDArray<T.Apply<Rule, T.DTypeOf<X>>>;
+/** An elementwise function of two operands, which broadcast. */
 export type Binary<Rule extends TypeRule> = <A extends T.Operand, B extends T.Operand>(
   a: A,
   b: B,

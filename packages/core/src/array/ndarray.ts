@@ -10,6 +10,7 @@ import { describe } from "../io/describe.ts";
 import { type NdarrayLike, toNdarray } from "../io/scijs.ts";
 import { download, downloadAsync, itemOf, toLists } from "../io/to-host.ts";
 import { matmul, mul, type Oriented } from "../linalg/matmul.ts";
+import { addAt } from "../ops/add-at.ts";
 import { astype, copy } from "../ops/cast.ts";
 import { array, transfer } from "../ops/creation.ts";
 import type { ElementwiseFunction } from "../ops/define.ts";
@@ -296,6 +297,14 @@ export class NDArray<D extends DType = DType> {
     const index = args.map(unwrap);
     const value = index.pop();
     set(valueIn(this), index, value);
+    return this;
+  }
+
+  /** Adds the last argument to what the others index. Unlike `addAssign` on a selection, repeated indices accumulate. */
+  addAt(...args: [...index: T.Index[], value: T.Operand]): this {
+    const index = args.map(unwrap);
+    const value = index.pop();
+    addAt(valueIn(this), index, value);
     return this;
   }
 

@@ -13,20 +13,23 @@ export interface Typed<D extends DType = DType> {
   readonly ndim: number;
 }
 
+/** A value, or lists of such values to any depth. */
 export type Nested<T> = T | Nested<T>[];
 export type PlainValue = number | boolean | bigint | Complex;
 export type List = readonly (PlainValue | TypedArray | Typed | List)[];
 
 /** What operations take: an array, a typed array, or plain values, which adapt to the array beside them. */
 export type Operand = Typed | TypedArray | PlainValue | List;
+/** What `array` takes: an operand, or an object of the `ndarray` package. */
 export type ArrayData = Operand | NdarrayLike;
 
-/** One position in `get` and `set`: an integer, a slice, `null` for a new axis, `"..."`, or whole numbers in a list or an array. */
+/** One position in `get` and `set`: an integer, a slice, `null` for a new axis, `"..."`, or whole numbers or bools in a list or an array. */
 export type Index = number | bigint | string | Slice | null | List | TypedArray | Typed;
 
 export type ShapeLike = number | readonly number[];
 export type Axes = number | readonly number[];
 
+/** Where a new array goes, and its dtype. */
 export interface CreationOptions {
   readonly dtype?: DType;
   readonly device?: DeviceLike;
@@ -34,11 +37,13 @@ export interface CreationOptions {
   readonly like?: Typed;
 }
 
+/** The options of `array`. */
 export interface ArrayOptions extends CreationOptions {
   /** The shape to give the elements. One length may be −1. */
   readonly shape?: ShapeLike;
 }
 
+/** What every reduction takes. */
 export interface ReductionOptions {
   /** The axes to reduce. All of them by default. */
   readonly axis?: Axes | null;
@@ -48,11 +53,13 @@ export interface ReductionOptions {
   readonly where?: Operand;
 }
 
+/** The options of sums, products and means. */
 export interface TotalOptions extends ReductionOptions {
   /** The dtype to compute in. */
   readonly dtype?: DType;
 }
 
+/** The options of `var` and `std`. */
 export interface SpreadOptions extends TotalOptions {
   /** Subtracted from the count before dividing: 1 gives the sample's estimate. 0 by default. */
   readonly correction?: number;

@@ -26,16 +26,19 @@ export interface Statistic<Known, Rule extends keyof Results<DType>> {
 type Unmasked = Omit<T.ReductionOptions, "where">;
 type Average<X> = NDArray<T.Accumulated<T.DTypeOf<X>>["average"]>;
 
+/** The options of `skewness` and `kurtosis`. */
 export interface MomentOptions extends Unmasked {
   /** Whether to leave the sample's bias uncorrected, as by default. */
   readonly bias?: boolean;
 }
 
+/** The options of `corrcoef`. */
 export interface CorrelationOptions {
   /** Whether each row is a variable, as by default. `false` takes one variable a column. */
   readonly rowVar?: boolean;
 }
 
+/** The options of `cov`. */
 export interface CovarianceOptions extends CorrelationOptions {
   /** Subtracted from the count before dividing. 1 by default. */
   readonly correction?: number;
@@ -56,6 +59,7 @@ export interface Pairwise<Options> {
   (x: T.Operand, y: T.Operand, options?: Options): NDArray<Exclude<T.Inexact, T.Half>>;
 }
 
+/** A function that scales an array along some axes, or along all. */
 export type Normalising = <X extends T.Operand>(
   x: X,
   axis?: T.Axes | null | { readonly axis?: T.Axes | null },

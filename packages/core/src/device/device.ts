@@ -14,7 +14,7 @@ export interface DeviceOffer {
 
 /** A place where arrays live. */
 export interface DeviceInfo {
-  /** `"cpu"`, `"cuda"` or `"reference"`. */
+  /** `"cpu"`, `"cuda"`, `"metal"`, `"oneapi"` or `"reference"`. */
   readonly kind: string;
   /** Its number among the devices of its kind. */
   readonly index: number;

@@ -10,6 +10,7 @@ import { rowMajorStrides } from "../layout/layout.ts";
 import { axesOf, broadcastsTo, checkAxes, type Shape, sizeOf } from "../layout/shape.ts";
 import { cast } from "./cast.ts";
 import { filled } from "./creation.ts";
+import { multiply } from "./elementwise.ts";
 import { deviceOf, operandOf, valueFor } from "./operand.ts";
 import { checkFlag, checkOptions, isPlainObject } from "./options.ts";
 
@@ -104,7 +105,10 @@ export function reduction(name: string, declaration: Declaration): ReductionFunc
     const isRounded = reducer.dtype === "float32" && isHalf(asked ?? x.dtype);
     const dtype = isRounded ? (asked ?? x.dtype) : reducer.dtype;
     if (count === 0) {
-      if (ofNothing !== undefined) return filled(device, dtype, shape, toElement(name, ofNothing, dtype));
+      const constant =
+        ofNothing === undefined ? undefined : filled(device, dtype, shape, toElement(name, ofNothing, dtype));
+      // Zero over zero is NaN in both parts of a complex mean.
+      if (constant) return divides && isComplex(dtype) ? multiply.of(constant, constant) : constant;
       throw new ShapeError(
         `${name}: there is nothing to reduce along the axes ${show(axes)} of the shape ${show(x.shape)}.`,
       );
