@@ -20,6 +20,8 @@ const keepLocations = {
 mkdirSync(join(ROOT, ".cache"), { recursive: true });
 const outdir = mkdtempSync(join(ROOT, ".cache", "sweep-"));
 process.on("exit", () => rmSync(outdir, { recursive: true }));
+// A signal ends the child, and this process lives on to clean up.
+for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(1));
 
 await build({
   entryPoints: [join(ROOT, "bench/sweep/main.ts")],
@@ -37,4 +39,4 @@ await build({
 // Some machines preset these two, which hold OpenBLAS to 60% of its speed.
 const { OPENBLAS_CORETYPE, OPENBLAS_L2_SIZE, ...env } = process.env;
 const command = [process.execPath, join(outdir, "main.js"), ...process.argv.slice(2)];
-process.exitCode = attempt(command, { stdio: "inherit", env }).status;
+process.exitCode = attempt(command, { stdio: "inherit", env: { ...env, TMPDIR: outdir } }).status;

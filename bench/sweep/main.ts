@@ -67,9 +67,12 @@ for (const setting of settings) {
   const { elements, isStrided } = setting;
   console.error(`${Math.round(process.uptime())} s: ${elements} elements${isStrided ? ", strided" : ""}…`);
   const sized = new Sized(elements, isStrided, lw.zeros([]).dtype === "float64");
-  const effort = { seconds: options.seconds, memory: elements >= 1e6 && !isStrided };
-  const ours = await measureEach(sized, (subject, drawn) => measureOurs(subject, drawn, effort));
-  const theirs = await measureEach(sized, (subject, drawn) => measureNumpy(numpy, subject, drawn, effort));
+  const effort = ({ largest = Infinity }: Case) => ({
+    seconds: options.seconds,
+    memory: !isStrided && !settings.some((other) => other.elements > elements && other.elements <= largest),
+  });
+  const ours = await measureEach(sized, (subject, drawn) => measureOurs(subject, drawn, effort(subject)));
+  const theirs = await measureEach(sized, (subject, drawn) => measureNumpy(numpy, subject, drawn, effort(subject)));
   for (const [at, { points }] of rows.entries())
     if (ours[at] && theirs[at]) points.push({ ...setting, lanewise: ours[at], numpy: theirs[at] });
   forgetInputs();

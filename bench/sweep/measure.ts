@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import * as lw from "lanewise";
@@ -61,19 +61,18 @@ export function measureOurs({ ours }: Case, drawn: Arguments, { seconds, memory 
   };
   // The first call compiles our kernels, and the next few hundred make V8 compile the code around them.
   call();
-  for (let left = 500, end = performance.now() + 1000 * seconds; left > 0 && performance.now() < end; left--) call();
+  const warmUp = arrays.some(({ size }) => size > 1e5) ? 0 : 1000 * seconds;
+  for (let left = 500, end = performance.now() + warmUp; left > 0 && performance.now() < end; left--) call();
   const cost = { seconds: leastTime(call, seconds), bytes: memory ? peakBytesOf(call) : undefined };
   for (const array of arrays) array.dispose();
   return cost;
 }
 
-const folder = mkdtempSync(join(tmpdir(), "lanewise-sweep-"));
-process.on("exit", () => rmSync(folder, { recursive: true }));
 const files = new Map<Buffer, string>();
 
-/** Large inputs go to Python through files, which the cases share. */
+/** Large inputs go to Python through files, which the cases share. The launcher makes and removes their folder. */
 function throughFile(bytes: Buffer): { file: string } {
-  const file = files.get(bytes) ?? join(folder, String(files.size));
+  const file = files.get(bytes) ?? join(tmpdir(), `input-${files.size}`);
   if (!files.has(bytes)) writeFileSync(file, bytes);
   files.set(bytes, file);
   return { file };

@@ -27,11 +27,17 @@ interface Manner {
 
 const numpyName = (name: string) => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
 
+function operand(draw: Draw, among: DType | readonly DType[], tame?: boolean, shape?: readonly number[]) {
+  const dtype = draw.dtype(among);
+  // Without float64 such integers are rounded before a function of floats sees them.
+  const isRounded = !draw.hasFloat64 && /int(32|64)/.test(dtype);
+  return draw.array({ dtype, shape, special: !tame, extreme: !tame && !isRounded });
+}
+
 /** A plain number beside an array, or another array, most often of the same dtype. */
 function secondOperand(draw: Draw, a: { dtype: DType; shape: readonly number[] }, { dtypes = ALL, tame }: Manner) {
   if (draw.boolean(0.15)) return dtypes.includes("float32") && draw.boolean() ? 2.5 : 3;
-  const dtype = draw.boolean(0.6) ? a.dtype : dtypes;
-  return draw.array({ dtype, shape: draw.broadcastable(a.shape), special: !tame, extreme: !tame });
+  return operand(draw, draw.boolean(0.6) ? a.dtype : dtypes, tame, draw.broadcastable(a.shape));
 }
 
 function elementwise(name: string, arity: 1 | 2, manner: Manner): Case {
@@ -43,7 +49,7 @@ function elementwise(name: string, arity: 1 | 2, manner: Manner): Case {
   return {
     name,
     draw(draw) {
-      const a = draw.array({ dtype: dtypes, special: !tame, extreme: !tame });
+      const a = operand(draw, dtypes, tame);
       return arity === 1 ? { a } : { a, b: secondOperand(draw, a, manner) };
     },
     ours: arity === 1 ? ({ a }) => Reflect.get(lw, exported)(a) : ({ a, b }) => Reflect.get(lw, exported)(a, b),
