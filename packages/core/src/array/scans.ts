@@ -8,6 +8,7 @@ import { face } from "./face.ts";
 import type { NDArray } from "./ndarray.ts";
 import type * as T from "./static-types.ts";
 
+/** Options of every cumulative function. */
 export interface RunningOptions {
   /** The axis to run along. */
   readonly axis?: number | null;
@@ -15,6 +16,7 @@ export interface RunningOptions {
   readonly where?: T.Operand;
 }
 
+/** Options of the running sums and products. */
 export interface CumulativeOptions extends RunningOptions {
   /** The dtype to compute in. Integers go to 64 bits by default. */
   readonly dtype?: DType;
@@ -27,7 +29,7 @@ type Same<X> = NDArray<T.DTypeOf<X>>;
 type AxisArgument = number | null | { readonly axis?: number | null };
 
 /** A running sum or product. */
-export interface Cumulative {
+interface Cumulative {
   <X extends T.Operand>(x: X, axis?: number | null): NDArray<Total<X>>;
   <X extends T.Operand, const O extends CumulativeOptions>(
     x: X,
@@ -41,7 +43,7 @@ export interface Cumulative {
 }
 
 /** A running maximum or minimum. */
-export interface RunningExtreme {
+interface RunningExtreme {
   <X extends T.Operand>(x: X, options?: number | null | RunningOptions): Same<X>;
   <X extends T.Operand>(x: X, axis: number | null | undefined, options: Omit<RunningOptions, "axis">): Same<X>;
 }
@@ -82,6 +84,7 @@ export const argwhere = face<(x: T.Operand) => NDArray<"int64">>(compaction.argw
 /** Lays vectors of indices or bools along an axis each, so that `a.get(...ix(rows, columns))` is the block that they cross in. */
 export const ix = face<(...vectors: T.Operand[]) => NDArray[]>(taking.ix);
 
+/** Options of `take`. */
 export interface TakeOptions {
   /** Without it the array is flattened. */
   readonly axis?: number | null;
@@ -109,6 +112,7 @@ export const repeat = face<<X extends T.Operand>(x: X, repeats: T.Operand, axis?
   counting.repeat,
 );
 
+/** Options of `bincount`. */
 export interface BincountOptions {
   /** What each element counts for. */
   readonly weights?: T.Operand;
@@ -125,6 +129,7 @@ export const bincount = face<{
 
 type Range = readonly (number | T.Typed)[] | T.Typed;
 
+/** Options of `histogram`. */
 export interface HistogramOptions {
   /** A count of equal bins, 10 by default, or their edges. */
   readonly bins?: T.Operand;
@@ -136,6 +141,7 @@ export interface HistogramOptions {
   readonly density?: boolean;
 }
 
+/** Options of `histogram2d`. */
 export interface Histogram2dOptions extends Omit<HistogramOptions, "range"> {
   /** A range for each variable. */
   readonly range?: readonly (Range | null)[] | null;

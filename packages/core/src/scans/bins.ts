@@ -55,17 +55,19 @@ function ownRange(operation: string, x: Value): number[] {
 }
 
 /** NumPy's `linspace`, step for step in `working`, since which bin a value falls in can hang on an edge's last bit. */
-function evenEdges([least, greatest]: number[], count: number, working: DType): Float64Array {
+function evenEdges([least, greatest]: number[], count: number, working: DType): [edges: Float64Array, step: number] {
   const round = (value: number): number => (working === "float64" ? value : (literalOf(working, value) as number));
   const [first, last] = least === greatest ? [round(least - 0.5), round(greatest + 0.5)] : [least, greatest];
   const step = round(round(last - first) / count);
-  return new Float64Array(count + 1).map((_, at) => (at === count ? last : round(round(round(at) * step) + first)));
+  const edges = new Float64Array(count + 1).fill(last);
+  for (let at = 0; at < count; at++) edges[at] = round(round(round(at) * step) + first);
+  return [edges, step];
 }
 
 /** Truncates a position to a bin below the count. It is only a guess for what lies outside, and 0 for NaN. */
 const guessBin = binary("guessBin", {
   rule: "any",
-  lower: (position, most) => position.gt(0).select(position.min(most), 0),
+  lower: (position, most) => position.gt(0).select(position.lt(most).select(position, most).floor(), 0),
   cost: 3,
 });
 
@@ -74,7 +76,7 @@ function evenBins(operation: string, x: Value, count: number, range: unknown, ke
   const working = range == null && x.size > 0 && isFloat(x.dtype) ? x.dtype : "float64";
   const dtype = keepsFloat && isFloat(x.dtype) ? x.dtype : device.narrow(working);
   const ends = range == null ? ownRange(operation, x) : givenRange(operation, range);
-  const exact = evenEdges(ends, count, working);
+  const [exact, step] = evenEdges(ends, count, working);
   const numbers = dtype === "float64" ? exact : Float32Array.from(exact, (edge) => literalOf(dtype, edge) as number);
   const [first, last] = [numbers[0], numbers[count]];
   if (!numbers.every((edge, at) => at === 0 || edge > numbers[at - 1])) {
@@ -87,15 +89,20 @@ function evenBins(operation: string, x: Value, count: number, range: unknown, ke
   // Dividing first keeps the widest and the narrowest ranges from overflowing.
   const position = multiply.of(divide.of(subtract.of(values, first), last - first), count);
   const counter = counterFor(count + 1);
-  const guess = minimum.of(cast(guessBin.of(position, count - 1), counter), count - 1);
+  const guess = guessBin.of(position, count - 1);
+  const bin = minimum.of(cast(guess, counter), count - 1);
+  // Working an edge out again is quicker than looking it up, where that gives the same bits.
+  const edgeAfter = (steps: number): Value =>
+    working === table.dtype
+      ? add.of(multiply.of(add.of(guess, steps), step), first)
+      : takeAt(along(table, 0, steps, count), bin);
   // Rounding can put the guess one bin off.
-  const isBelow = less.of(values, takeAt(table, guess));
-  const isAbove = greaterEqual.of(values, takeAt(along(table, 0, 1, count), guess));
+  const [isBelow, isAbove] = [less.of(values, edgeAfter(0)), greaterEqual.of(values, edgeAfter(1))];
   return {
     count,
     edges: copy(table, dtype),
     isInside: logicalAnd.of(greaterEqual.of(values, first), lessEqual.of(values, last)),
-    index: minimum.of(subtract.of(add.of(guess, isAbove), isBelow), count - 1),
+    index: minimum.of(subtract.of(add.of(bin, isAbove), isBelow), count - 1),
   };
 }
 

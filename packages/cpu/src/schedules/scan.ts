@@ -196,7 +196,9 @@ function planFor(geometry: CpuGeometry, runtime: Runtime, job: ScanJob): ScanPla
   const tasksPerPart = Math.ceil(lineCount / linesPerTask);
   // Across lines the work is all in vectors, so a second pass pays only where the lines are very long.
   const rows = isAcross ? Math.ceil((64 * TASK_LENGTH) / Math.min(lineCount, TILE)) : TASK_LENGTH;
-  const staysWhole = scanner.prefersOrder || tasksPerPart >= ENOUGH_TASKS || length < 2 * rows;
+  // Skipping what a sparse mask leaves out is as quick as counting it.
+  const isSparse = job.writes === "compact" && length < 128 * TASK_LENGTH && 32 * job.outputs[0].size < length;
+  const staysWhole = scanner.prefersOrder || isSparse || tasksPerPart >= ENOUGH_TASKS || length < 2 * rows;
   const width = widthFor(geometry, Math.max(program.widestBytes, ...scanner.state.map(bytesOf)));
   const work = lineCount * length * (program.cost + 2 * scanner.state.length);
   return {
@@ -204,7 +206,7 @@ function planFor(geometry: CpuGeometry, runtime: Runtime, job: ScanJob): ScanPla
     launch(variant, context) {
       const { writes } = variant;
       const template = writes === "compact" ? compact : isAcross ? across : writes === "totals" ? totalsAlong : along;
-      const own = { ...variant, width: writes === "compact" ? widthFor(geometry, 1) : width };
+      const own = { ...variant, width: job.writes === "compact" ? widthFor(geometry, 1) : width };
       template.launch(runtime, own, { ...context, linesPerTask }, tasksPerPart * context.parts, work);
     },
   };
