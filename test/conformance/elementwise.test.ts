@@ -16,7 +16,7 @@ import {
   where,
 } from "./model/elementwise.ts";
 
-const LEAVE_SIGN_OF_ZERO_OPEN: ExactFunction[] = ["maximum", "minimum", "sign"];
+const LEAVE_SIGN_OF_ZERO_OPEN: ExactFunction[] = ["fmax", "fmin", "maximum", "minimum", "sign"];
 
 /** Every combination of special values, and then ordinary ones. */
 function operandsFor(name: ExactFunction, special: Model): Model[] {

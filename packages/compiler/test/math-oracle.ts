@@ -1,9 +1,12 @@
 import { Decimal } from "decimal.js";
 import type { FloatType, Name, Operands } from "./math-kernels.ts";
 
+/** These have an oracle of their own. */
+export type Special = "cbrt" | "exp2" | "sinPi" | "sinc" | "erf" | "erfc" | "erfinv" | "gamma" | "lgamma";
+
 export type Approximate = Exclude<
   Name,
-  "isNan" | "isInfinite" | "isFinite" | "signBit" | "nextAfter" | "fmod" | "remainder" | "floorDivide"
+  Special | "isNan" | "isInfinite" | "isFinite" | "signBit" | "nextAfter" | "fmod" | "remainder" | "floorDivide"
 >;
 
 export const LIMITS = {
@@ -20,11 +23,11 @@ export function inDouble(name: Approximate, [x, y]: Operands): number {
 
 const Real = Decimal.clone({ precision: 40 });
 const Long = Decimal.clone({ precision: 360 });
-const PI = Long.acos(-1);
+export const PI = Long.acos(-1);
 const [LN2, LN10] = [Real.ln(2), Real.ln(10)];
 
 /** A float's value: its shortest decimal would be up to half an ulp away. */
-const real = (x: number): Decimal => new Real(Number.isInteger(x) ? BigInt(x).toString() : x.toPrecision(60));
+export const real = (x: number): Decimal => new Real(Number.isInteger(x) ? BigInt(x).toString() : x.toPrecision(60));
 
 type Unary = (x: Decimal) => Decimal;
 
@@ -33,7 +36,7 @@ function startingAsIdentity(formula: Unary): Unary {
   return (x) => (x.abs().lt(1e-19) ? x : formula(x));
 }
 
-function sin(x: Decimal.Value): Decimal {
+export function sin(x: Decimal.Value): Decimal {
   const halfTurns = Long.div(x, PI).round();
   const sine = Real.sin(Long.sub(x, halfTurns.mul(PI)).toSignificantDigits(40));
   return halfTurns.mod(2).isZero() ? sine : sine.neg();

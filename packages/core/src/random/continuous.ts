@@ -35,7 +35,6 @@ export const EXPONENTIAL: Sampler = {
 /** Marsaglia and Tsang, "A Simple Method for Generating Gamma Variables" (2000). */
 export const GAMMA: Sampler = {
   cost: 300,
-  hasLoop: true,
   sample(bits, [concentration, scale]) {
     const { type, builder } = concentration;
     const isBoosted = concentration.lt(1);

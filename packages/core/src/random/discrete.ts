@@ -59,7 +59,6 @@ function scramble(word: Term): Term {
  */
 export const PERMUTATION: Sampler = {
   cost: 250,
-  hasLoop: true,
   sample(bits, [rows, columnBits, lastRow, lastColumn]) {
     const { builder, position } = bits;
     const keys = Array.from({ length: KEY_BLOCKS }, (_, number) => bits.block(number, rows.like(0))).flat();

@@ -74,7 +74,6 @@ function byRejection(bits: ElementBits, rate: Term): Term {
 
 export const POISSON: Sampler = {
   cost: 300,
-  hasLoop: true,
   sample(bits, [rate]) {
     const { builder } = rate;
     const count = builder.variable(builder.constant("int64", 0));

@@ -52,7 +52,6 @@ export class ElementBits {
 export interface Sampler {
   /** Roughly how many instructions it takes. */
   readonly cost: number;
-  readonly hasLoop?: boolean;
   /** The result is converted to `dtype` afterwards. */
   sample(bits: ElementBits, parameters: Term[], dtype: DType): Term;
 }
@@ -69,7 +68,8 @@ function workOf(sampler: Sampler, dtype: DType, widestBytes: number): Work {
       dtypes: [dtype],
       cost: sampler.cost,
       widestBytes,
-      hasLoop: sampler.hasLoop ?? false,
+      // Each of Philox's rounds waits for the last, so it gains as a loop does from more lanes on a CPU.
+      hasLoop: true,
       explain: undefined,
       write: (_, [position, ...rest]) => {
         const bits = new ElementBits(position, rest.slice(0, 2), rest.slice(2, 4));
