@@ -6,8 +6,8 @@ import * as lw from "lanewise";
 import { type Arguments, type Case, casesOf, TOPICS } from "../../test/numpy/harness/case.ts";
 import { NO_PYTHON, PYTHON, startNumpy } from "../../test/numpy/harness/python.ts";
 import { Sized } from "../../test/numpy/harness/sized.ts";
-import { type Cost, forgetInputs, measureNumpy, measureOurs } from "./measure.ts";
-import { printReport, type Row, type Setting } from "./report.ts";
+import { type Cost, type Effort, forgetInputs, measureNumpy, measureOurs } from "./measure.ts";
+import { LARGE, printReport, type Row, type Setting, speedOf } from "./report.ts";
 
 function positive(text: string): number {
   return Number(text) > 0 ? Number(text) : program.error(`Expected a positive number, not "${text}".`);
@@ -19,7 +19,7 @@ program
   .argument("[names...]", "functions, by the start of their names, or topics (default: all)")
   .option("--device <device>", "where Lanewise runs", "cpu")
   .option("--sizes <counts>", "numbers of elements; s marks strided inputs", "100,1e4,1e4s,1e6,1e6s,1e7")
-  .option("--seconds <seconds>", "how long each side repeats each call", positive, 0.01)
+  .option("--seconds <seconds>", "how long each side repeats each call", positive, 0.008)
   .option("--json <file>", "also write the report to a file")
   .parse();
 
@@ -46,15 +46,19 @@ const subjects = timeable.filter((subject) => wishes.length === 0 || wishes.some
 const numpy = startNumpy();
 const rows: Row[] = subjects.map(({ name }) => ({ name, points: [] }));
 
-/** What `measure` gives for each function that takes this size, and has not failed. */
-async function measureEach(sized: Sized, measure: (subject: Case, drawn: Arguments) => Cost | Promise<Cost>) {
-  const costs: (Cost | undefined)[] = [];
-  for (const [at, subject] of subjects.entries()) {
-    if (rows[at].error || sized.n > (subject.largest ?? Infinity)) continue;
+/** What `measure` gives for each of the rows, unless it fails. */
+async function measureEach(
+  chosen: Row[],
+  sized: Sized,
+  measure: (subject: Case, drawn: Arguments) => Cost | Promise<Cost>,
+) {
+  const costs = new Map<Row, Cost>();
+  for (const row of chosen) {
+    const subject = subjects[rows.indexOf(row)];
     try {
-      costs[at] = await measure(subject, subject.timed?.(sized.next()) ?? {});
+      costs.set(row, await measure(subject, subject.timed?.(sized.next()) ?? {}));
     } catch (error) {
-      rows[at].error = String(error).trim().split("\n").at(-1);
+      row.error = String(error).trim().split("\n").at(-1);
       process.exitCode = 1;
     }
   }
@@ -63,18 +67,33 @@ async function measureEach(sized: Sized, measure: (subject: Case, drawn: Argumen
   return costs;
 }
 
+/** One side for all the rows, and then the other. */
+async function measureBoth(chosen: Row[], sized: Sized, effort: (subject: Case) => Effort) {
+  const ours = await measureEach(chosen, sized, (subject, drawn) => measureOurs(subject, drawn, effort(subject)));
+  const theirs = await measureEach([...ours.keys()], sized, (subject, drawn) =>
+    measureNumpy(numpy, subject, drawn, effort(subject)),
+  );
+  return new Map([...theirs].map(([row, numpy]) => [row, { lanewise: ours.get(row) as Cost, numpy }]));
+}
+
+const better = (first: Cost, second = first): Cost => ({ ...first, seconds: Math.min(first.seconds, second.seconds) });
+
 for (const setting of settings) {
   const { elements, isStrided } = setting;
   console.error(`${Math.round(process.uptime())} s: ${elements} elements${isStrided ? ", strided" : ""}…`);
   const sized = new Sized(elements, isStrided, lw.zeros([]).dtype === "float64");
-  const effort = ({ largest = Infinity }: Case) => ({
+  const chosen = rows.filter(({ error }, at) => !error && elements <= (subjects[at].largest ?? Infinity));
+  const first = await measureBoth(chosen, sized, ({ largest = Infinity }) => ({
     seconds: options.seconds,
     memory: !isStrided && !settings.some((other) => other.elements > elements && other.elements <= largest),
-  });
-  const ours = await measureEach(sized, (subject, drawn) => measureOurs(subject, drawn, effort(subject)));
-  const theirs = await measureEach(sized, (subject, drawn) => measureNumpy(numpy, subject, drawn, effort(subject)));
-  for (const [at, { points }] of rows.entries())
-    if (ours[at] && theirs[at]) points.push({ ...setting, lanewise: ours[at], numpy: theirs[at] });
+  }));
+  // A short run may end before V8 and the memory pool have settled, so a bad result gets a longer one, on both sides.
+  const doubtful = [...first].flatMap(([row, costs]) => (elements >= LARGE && speedOf(costs) < 0.6 ? [row] : []));
+  const second = await measureBoth(doubtful, sized, () => ({ seconds: 10 * options.seconds, memory: false }));
+  for (const [row, { lanewise, numpy }] of first) {
+    const again = second.get(row);
+    row.points.push({ ...setting, lanewise: better(lanewise, again?.lanewise), numpy: better(numpy, again?.numpy) });
+  }
   forgetInputs();
 }
 

@@ -18,10 +18,10 @@ export interface Row {
 }
 
 /** Below this many elements, a call's time is mostly its fixed cost. */
-const LARGE = 10_000;
+export const LARGE = 10_000;
 
 /** Our speed as a multiple of NumPy's. */
-const speedOf = ({ lanewise, numpy }: Point) => numpy.seconds / lanewise.seconds;
+export const speedOf = ({ lanewise, numpy }: Pick<Point, "lanewise" | "numpy">) => numpy.seconds / lanewise.seconds;
 
 /** Whether NumPy touches no elements, since no memory is that fast. */
 const isView = ({ points }: Row) => points.some(({ elements, numpy }) => elements >= 1e6 && numpy.seconds < 1e-5);
