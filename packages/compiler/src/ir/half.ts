@@ -9,8 +9,17 @@ export const halfInfinity = (type: HalfType): number => (2 * halfBias(type) + 1)
 const double = new Float64Array(1);
 const doubleWords = new Uint32Array(double.buffer);
 
+/** A number from which a second rounding gives what one would have: the bits that it drops are folded into one. */
+function shortened(whole: bigint): number {
+  const magnitude = whole < 0n ? -whole : whole;
+  const dropped = BigInt(Math.max(magnitude.toString(2).length - 53, 0));
+  const kept = magnitude >> dropped;
+  return Math.sign(Number(whole)) * Number((kept << dropped === magnitude ? kept : kept | 1n) << dropped);
+}
+
 /** The bits of the nearest 16-bit float, with ties to even. */
-export function halfBits(type: HalfType, value: number): number {
+export function halfBits(type: HalfType, given: number | bigint): number {
+  const value = typeof given === "bigint" ? shortened(given) : given;
   const [fractionBits, bias, infinity] = [HALF_FRACTION_BITS[type], halfBias(type), halfInfinity(type)];
   if (Number.isNaN(value)) return infinity | (1 << (fractionBits - 1));
   double[0] = value;

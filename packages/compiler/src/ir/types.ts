@@ -82,7 +82,7 @@ export function integerRange(type: ScalarType): [bigint, bigint] {
 export function literalOf(type: ScalarType, value: Literal): Literal {
   if (type === "bool") return Boolean(value);
   if (isComplex(type)) return literalOf(realOf(type), value);
-  if (isHalf(type)) return halfValue(type, halfBits(type, Number(value)));
+  if (isHalf(type)) return halfValue(type, halfBits(type, typeof value === "bigint" ? value : Number(value)));
   if (type === "float32") return Math.fround(Number(value));
   if (type === "float64") return Number(value);
   const wrapped = (isSigned(type) ? BigInt.asIntN : BigInt.asUintN)(bitsOf(type), BigInt(value));

@@ -23,19 +23,10 @@ import {
 import { DTypeError, ShapeError, show } from "../errors.ts";
 import { Storage, Value } from "../graph/value.ts";
 import { checkLimits, MAX_RANK, type Shape, sizeOf } from "../layout/shape.ts";
+import { download, toLists } from "./to-host.ts";
+import { bytesIn, type TypedArray } from "./typed-array.ts";
 
-export type TypedArray =
-  | Int8Array
-  | Int16Array
-  | Int32Array
-  | BigInt64Array
-  | Uint8Array
-  | Uint8ClampedArray
-  | Uint16Array
-  | Uint32Array
-  | BigUint64Array
-  | Float32Array
-  | Float64Array;
+export type { TypedArray };
 
 // By name, since a typed array from another realm is no instance of our classes.
 const DTYPE_BY_CLASS = new Map<unknown, DType>([
@@ -50,9 +41,6 @@ export function dtypeOfTypedArray(data: unknown): DType | undefined {
 }
 
 export const isTypedArray = (data: unknown): data is TypedArray => dtypeOfTypedArray(data) !== undefined;
-
-export const bytesIn = (data: ArrayBufferView): Uint8Array =>
-  new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
 
 /** A new array with a copy of these bytes. */
 export function upload(device: Device, dtype: DType, shape: Shape, data: ArrayBufferView): Value {
@@ -118,7 +106,8 @@ export class HostList {
       throw new DTypeError(
         `${this.operation}: complex numbers do not fit ${dtype}. Use a complex dtype, or their real parts.`,
       );
-    if (isHalf(dtype)) return new Uint16Array(numbers.length).map((_, at) => halfBits(dtype, numbers[at]));
+    if (isHalf(dtype))
+      return new Uint16Array(numbers.length).map((_, at) => halfBits(dtype, this.bigints.get(at) ?? numbers[at]));
     if (isFloat(dtype)) return dtype === "float64" ? numbers : new Float32Array(numbers);
     const elements = new TYPED_ARRAYS[dtype](numbers.length);
     if (dtype === "bool") return (elements as Uint8Array).map((_, at) => (numbers[at] === 0 ? 0 : 1));
@@ -165,7 +154,8 @@ export class HostList {
     this.device ??= item.device;
     requireSameDevice(this.operation, this.device, item.device);
     this.include(item.dtype);
-    return item.toArray({ bigint: true });
+    if (!(item instanceof Value)) return item.toArray({ bigint: true });
+    return toLists(download(item), item.shape, { operation: this.operation, dtype: item.dtype, bigint: true });
   }
 
   private include(dtype: DType): void {
