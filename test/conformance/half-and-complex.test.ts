@@ -242,7 +242,7 @@ onEachDevice(({ device, hasFloat64, isFlushed, narrow }) => {
     const text = (data: lw.ArrayData, dtype: lw.DType) => String(lw.array(data, { dtype, device }));
     expect(text([0.1, -2.5, 30, NaN], "float16")).toContain("[ 0.1, -2.5, 30. ,  nan]");
     expect(text([65504, 0.1], "float16")).toContain("[6.55e+04, 1.00e-01]");
-    expect(text([0.1, 3.14159], "bfloat16")).toContain("[0.1 , 3.14]");
+    expect(text([0.1, Math.PI], "bfloat16")).toContain("[0.1 , 3.14]");
     expect(text([z(1, 2.5), z(-0.25, -10), z(NaN, Infinity)], "complex64")).toContain(
       "[ 1.   +2.5j, -0.25-10.j ,   nan +infj]",
     );
