@@ -1,5 +1,6 @@
 import * as lw from "lanewise";
 import { describe, expect, test } from "vitest";
+import { callFunction } from "./harness/calls.ts";
 import { onEachDevice } from "./harness/devices.ts";
 
 type Row = [x: number, y: number, real: number, imaginary: number];
@@ -14,6 +15,7 @@ const HEIGHT = log(2 + sqrt(3));
 const SPECIAL_CASES = {
   sqrt: [[0, 0, 0, 0], [-0, 0, 0, 0], [-4, 0, 0, 2], [1, INF, INF, INF], [NaN, INF, INF, INF], [-INF, 1, 0, INF], [INF, 1, INF, 0], [INF, NaN, INF, NaN], [NaN, 1, NaN, NaN], [3, 4, 2, 1]],
   exp: [[0, 0, 1, 0], [1, INF, NaN, NaN], [INF, 0, INF, 0], [-INF, 2, -0, 0], [INF, 2, -INF, INF], [NaN, 0, NaN, 0], [INF, NaN, INF, NaN]],
+  exp2: [[100, 0, 2 ** 100, 0], [-INF, 1, 0, 0], [INF, 0, INF, 0]],
   expm1: [[0, 0, 0, 0], [INF, 0, INF, 0], [-INF, 2, -1, 0], [NaN, 0, NaN, 0], [1e-10, 1e-10, 1e-10, 1.0000000001e-10]],
   log: [[-0, 0, -INF, PI], [0, 0, -INF, 0], [-1, 0, 0, PI], [1, INF, INF, PI / 2], [-INF, INF, INF, 0.75 * PI], [INF, NaN, INF, NaN], [NaN, INF, INF, NaN], [1, 2 ** -40, 2 ** -81, 2 ** -40]],
   log1p: [[-1, 0, -INF, 0], [-2, 0, 0, PI], [-INF, 1, INF, PI], [NaN, INF, INF, NaN], [2 ** -60, 2 ** -60, 2 ** -60, 2 ** -60]],
@@ -71,7 +73,7 @@ onEachDevice(({ device, floats, pairs }) => {
         rows.map(([re, im]) => ({ re, im })),
         { dtype: complexOf(float), device },
       );
-      const results = lw[name](z).toArray() as lw.Complex[];
+      const results = callFunction(name, z).toArray() as lw.Complex[];
       const agrees = (found: number, expected: number) =>
         Object.is(found, expected) || Math.abs(found / expected - 1) <= (isSingle ? 2 ** -21 : 2 ** -50);
       const misses = rows

@@ -1,6 +1,7 @@
 import * as lw from "lanewise";
 import { describe, expect, test } from "vitest";
 import { operandsFor, SPECIAL, ulpsOff } from "../../packages/compiler/test/math-special-oracle.ts";
+import { callFunction } from "./harness/calls.ts";
 import { FULL, onEachDevice } from "./harness/devices.ts";
 import { expectArray, expectError } from "./harness/expectations.ts";
 
@@ -23,7 +24,9 @@ const NAMES = Object.keys(AT_EDGES) as (keyof typeof AT_EDGES)[];
 onEachDevice(({ device, floats, pairs, isFlushed }) => {
   test.each(pairs(NAMES, floats))("%s of %s is accurate, and right at the edges", (name, dtype) => {
     const operands = operandsFor(name, dtype, FULL ? 1000 : 40).filter((x) => !isFlushed(x));
-    const results = [...lw[name](lw.array([...EDGES, ...operands], { dtype, device })).toTypedArray()];
+    const results = [...callFunction(name, lw.array([...EDGES, ...operands], { dtype, device })).toTypedArray()].map(
+      Number,
+    );
     expect(results.splice(0, EDGES.length).map((result, at) => (AT_EDGES[name][at] === null ? null : result))).toEqual(
       AT_EDGES[name],
     );

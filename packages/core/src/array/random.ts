@@ -1,1 +1,2 @@
+/** Random numbers, drawn from a `random.generator(seed)`. */
 export * as random from "./generator.ts";

@@ -34,7 +34,13 @@ export function exp(x: Term, y: Term): Parts {
   return [a, y.eq(0).select(y, b)];
 }
 
-export const exp2 = (x: Term, y: Term): Parts => exp(x.mul(Math.LN2), y.mul(Math.LN2));
+export function exp2(x: Term, y: Term): Parts {
+  const reach = formatOf(x).bias - 1;
+  // Whole octaves are exact, where their product with ln(2) would not be.
+  const octaves = x.roundEven().max(-reach).min(reach);
+  const power = real.exp2(octaves);
+  return exp(x.sub(octaves).mul(Math.LN2), y.mul(Math.LN2)).map((part) => part.mul(power)) as Parts;
+}
 
 export function expm1(x: Term, y: Term): Parts {
   const [a, b] = exp(x, y);
