@@ -1,4 +1,4 @@
-import type { Term } from "@lanewise/compiler";
+import type { Memory, Term } from "@lanewise/compiler";
 import type { Runtime } from "../device/runtime.ts";
 import type { DType } from "../dtypes.ts";
 import type { Source } from "../kernels/template.ts";
@@ -81,10 +81,23 @@ export class SortEnds<Context extends { readonly job: SortJob }> {
 
   /** Writes a result, given as a position or as a key. */
   write(at: Term, word: Term): void {
-    const { source } = this;
     const { dtype, givesPositions } = this.variant;
-    const output = source.buffer("output", givesPositions ? "int64" : dtype, ({ job }) => job.output);
-    source.builder.store(output, at, givesPositions ? word.to("int64") : elementOf(word, dtype, this.descending));
+    this.source.builder.store(
+      this.output,
+      at,
+      givesPositions ? word.to("int64") : elementOf(word, dtype, this.descending),
+    );
+  }
+
+  /** Writes the result for an element of the input to each of these places. */
+  carry(at: Term, position: Term, places: readonly Term[]): void {
+    const result = this.variant.givesPositions ? position.to("int64") : this.element(at);
+    for (const place of places) this.source.builder.store(this.output, place, result);
+  }
+
+  get output(): Memory {
+    const { dtype, givesPositions } = this.variant;
+    return this.source.buffer("output", givesPositions ? "int64" : dtype, ({ job }) => job.output);
   }
 }
 

@@ -124,16 +124,19 @@ function quantilesOf(x: Value, request: Request, options: { axis?: unknown; keep
   const rows = withShape(x.view(pickAxes(x, [...kept, ...axes])), [x.size / length, length]);
   const float = widened(average);
   const { arranged, sides, weights, firstRank } = neighboursIn(rows, request, float);
-  let found = chooses ? sides[0] : request.blend.of(...sides.map((side) => cast(side, float)), weights);
+  const steps = chooses ? [sides[0]] : sides.map((side) => cast(side, float));
+  const last = (): Value => steps[steps.length - 1];
+  if (!chooses) steps.push(request.blend.of(...steps, weights));
   if (isFloat(x.dtype) && !request.skipsNan) {
     // No NaN lies before the first element that was put in place, unless that is one itself.
-    const tail = along(arranged, 1, firstRank, length - firstRank);
-    found = where.of(REDUCTIONS.any(isnan.of(tail), 1, { keepDims: true }), Number.NaN, found);
+    const isNan = isnan.of(along(arranged, 1, firstRank, length - firstRank));
+    steps.push(where.of(REDUCTIONS.any(isNan, 1, { keepDims: true }), Number.NaN, last()));
+    isNan.storage.replace(undefined);
   }
-  const result = withShape(copy(fractions.numbers.length > 1 ? transpose(found) : found, dtype), shape);
-  // Stored now, so that the few results do not keep the arranged rows alive.
+  const result = withShape(copy(fractions.numbers.length > 1 ? transpose(last()) : last(), dtype), shape);
+  // Stored now, so that the arranged rows can go back to the pool.
   result.storage.buffer();
-  arranged.storage.replace(undefined);
+  for (const { storage } of [...steps, ...sides, arranged]) storage.replace(undefined);
   return result;
 }
 

@@ -44,7 +44,7 @@ const partitioning =
         `${name}: kth is ${rank}, but the axis has length ${length}. Use ${-length} to ${length - 1}.`,
       );
     });
-    return restore(sortRows(rows, { givesPositions, ranks: risingDistinct(ranks) }));
+    return restore(sortRows(rows, { givesPositions, ranks: ranks.length > 0 ? risingDistinct(ranks) : undefined }));
   };
 
 export const partition = partitioning("partition", false);

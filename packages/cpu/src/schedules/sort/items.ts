@@ -33,7 +33,7 @@ export class Items {
   /** An item that no other follows. */
   readonly padding: Key;
   protected readonly builder: Builder;
-  private readonly memories: readonly Memory[];
+  readonly memories: readonly Memory[];
 
   constructor(builder: Builder, { word, words }: ItemVariant, memoryFor: (at: number) => Memory) {
     this.builder = builder;

@@ -10,8 +10,9 @@ const isNarrow = (key: Key): boolean => key.length === 1 && key[0].type === "int
 
 export function ordered(a: Key, b: Key): [Key, Key] {
   if (isNarrow(a)) return [[a[0].min(b[0])], [a[0].max(b[0])]];
-  const swaps = precedes(b, a);
-  return [selectKey(swaps, b, a), selectKey(swaps, a, b)];
+  const lesser = selectKey(precedes(b, a), b, a);
+  // Blends run on few ports, so two exclusive ors are quicker than a second one.
+  return [lesser, lesser.map((word, at) => a[at].xor(b[at]).xor(word))];
 }
 
 function compare(keys: Key[], low: number, high: number): void {

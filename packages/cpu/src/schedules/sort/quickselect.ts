@@ -2,14 +2,16 @@ import type { Term } from "@lanewise/compiler";
 import { type Buffer, KernelTemplate, type Key, precedes, type Runtime, SortEnds, type SortJob } from "@lanewise/core";
 import { vectorLoop } from "../vectors.ts";
 import { Block } from "./block.ts";
+import { bracket } from "./bracket.ts";
 import { Items, type ItemVariant, readItem, writeItem } from "./items.ts";
 import { countTo } from "./network.ts";
+import { drawSample, LEAST_SAMPLE, MOST_SAMPLE, samplingOf } from "./sample.ts";
 
 export const MOST_RANKS = 4;
 /** A range of up to this many vectors is sorted outright. */
 const FINAL_VECTORS = 32;
-const LEAST_SAMPLE = 32;
-const MOST_SAMPLE = 1024;
+/** From this length on, a first pass sets most of a row aside. It lists positions, which must fit a word. */
+const BRACKETED = [2 ** 11, 2 ** 31];
 const MOST_TASKS = 64;
 
 interface Context {
@@ -48,38 +50,25 @@ const template = new KernelTemplate<ItemVariant, Context>("quickselect", (source
   }
   const [zero, task] = [builder.index(0), builder.position("group")];
   const perTask = source.index("rowsPerTask", (context) => context.rowsPerTask);
+  const rankCount = source.index("rankCount", (context) => context.ranks.length);
+  const rankAt = (at: Term): Term => builder.load(ranks, at).to("index");
   const base = task.mul(ends.length);
 
-  /** Narrows the range around `target`, and empties it at the end of what is in its final place. */
-  function select(target: Term, from: Term): Term {
-    const [low, high] = [from, base.add(ends.length)].map((bound) => builder.variable(bound));
-    const random = builder.variable(builder.constant("uint32", 1));
+  /** Narrows a range until `target` is in place, and returns the end of what is known to be in place with it. */
+  function select(target: Term, range: readonly Term[]): Term {
+    const [low, high] = range.map((bound) => builder.variable(bound));
     builder.while(
       () => low.get().le(target),
       () => {
         const [begin, end] = [low.get(), high.get()];
         const size = end.sub(begin);
         const isFinal = size.le(Math.max(FINAL_VECTORS * variant.width, LEAST_SAMPLE));
-        const [sampleSize, margin] = [LEAST_SAMPLE, 3].map((start) => builder.variable(builder.index(start)));
-        builder.while(
-          () => sampleSize.get().mul(64).lt(size).and(sampleSize.get().lt(MOST_SAMPLE)),
-          () => {
-            sampleSize.set(sampleSize.get().mul(2));
-            margin.set(margin.get().mul(3).div(2));
-          },
-        );
-        const count = isFinal.select(size, sampleSize.get());
-        const spacing = size.div(count);
+        const { count: sampleSize, deviation } = samplingOf(size);
+        const count = isFinal.select(size, sampleSize);
         builder.if(
           isFinal,
           () => vectorLoop(builder, variant, [zero, size], (at) => block.store(at, items.load(begin.add(at)))),
-          // One item from anywhere in each stretch, so that no period in the data can bias the sample.
-          () =>
-            builder.for(0, count, 1, (at) => {
-              random.set(random.get().mul(1664525).add(1013904223));
-              const within = random.get().shr(16).to("int64").mul(spacing.to("int64")).shr(16).to("index");
-              block.store(at, items.load(begin.add(at.mul(spacing)).add(within)));
-            }),
+          () => drawSample(size, count, (at, position) => block.store(at, items.load(begin.add(position)))),
         );
         const height = block.sortAll(count);
         builder.if(
@@ -91,7 +80,7 @@ const template = new KernelTemplate<ItemVariant, Context>("quickselect", (source
           () => {
             // A pivot a little nearer the middle than the target most likely leaves the target on the short side.
             const [estimate, middle] = [target.sub(begin).mul(count).div(size), count.div(2)];
-            const nearer = middle.max(estimate.sub(margin.get())).min(estimate.add(margin.get()));
+            const nearer = middle.max(estimate.sub(deviation)).min(estimate.add(deviation));
             const pivot = block.ranked(nearer, height);
             const boundary = split(items, [begin, end], (item) => precedes(item, pivot));
             builder.if(
@@ -111,23 +100,38 @@ const template = new KernelTemplate<ItemVariant, Context>("quickselect", (source
 
   builder.for(task.mul(perTask), task.add(1).mul(perTask).min(ends.rows), 1, (row) => {
     const origin = row.mul(ends.length);
-    vectorLoop(builder, variant, [zero, ends.length], (at) =>
-      items.store(base.add(at), readItem(ends, variant, origin.add(at), at)),
+    const wanted = [zero, rankCount.sub(1)].map(rankAt);
+    const [first, last] = [zero, ends.length].map((bound) => builder.variable(bound));
+    const [undecided] = items.memories;
+    builder.if(ends.length.ge(BRACKETED[0]).and(ends.length.lt(BRACKETED[1])), () => {
+      const [begin, end] = bracket({ ends, variant, origin, block, undecided, base }, wanted);
+      builder.if(begin.le(wanted[0]).and(wanted[1].lt(end)), () => {
+        first.set(begin);
+        last.set(end);
+      });
+    });
+    const [skipped, count] = [first.get(), last.get().sub(first.get())];
+    const stage = (positionOf: (at: Term) => Term) => (): void =>
+      vectorLoop(builder, variant, [zero, count], (at) => {
+        const position = positionOf(at);
+        items.store(base.add(at), readItem(ends, variant, origin.add(position), position));
+      });
+    builder.if(
+      count.eq(ends.length),
+      stage((at) => at),
+      stage((at) => builder.load(undecided, base.add(at)).to("index")),
     );
     const settled = builder.variable(base);
-    builder.for(
-      0,
-      source.index("rankCount", (context) => context.ranks.length),
-      1,
-      (at) => settled.set(select(base.add(builder.load(ranks, at).to("index")), settled.get())),
+    builder.for(0, rankCount, 1, (at) =>
+      settled.set(select(base.add(rankAt(at)).sub(skipped), [settled.get(), base.add(count)])),
     );
-    vectorLoop(builder, variant, [zero, ends.needed], (at) =>
-      writeItem(ends, variant, origin.add(at), items.load(base.add(at))),
+    vectorLoop(builder, variant, [zero, count], (at) =>
+      writeItem(ends, variant, origin.add(skipped).add(at), items.load(base.add(at))),
     );
   });
 });
 
-/** Partitions each row on one thread, around pivots from sorted samples. It takes about one pass and a half for a rank. */
+/** Partitions each row on one thread, around pivots from sorted samples. */
 export function quickselect(runtime: Runtime, variant: ItemVariant, job: SortJob, ranks: readonly number[]): void {
   const { rows, length } = job;
   const rowsPerTask = Math.ceil(rows / MOST_TASKS);

@@ -11,7 +11,7 @@ const template = new KernelTemplate<SortVariant & { width: number }, { job: Sort
   (source, variant) => {
     const { builder } = source;
     const ends = new SortEnds(source, variant);
-    const output = source.buffer("output", variant.dtype, ({ job }) => job.output);
+    const { output } = ends;
     const perTask = source.index("rowsPerTask", (context) => context.rowsPerTask);
     const firstRow = builder.position("group").mul(perTask);
     const range = [firstRow.mul(ends.length), firstRow.add(perTask).min(ends.rows).mul(ends.length)] as const;
