@@ -21,7 +21,7 @@ onEachDevice(({ device, isSampled, sample, float }) => {
 
   describe("cumulative functions", () => {
     test("are right at every length", () => {
-      for (const length of [1, 8, 9, 64, 65, 513, 1023, 1024, 1025, 2049]) {
+      for (const length of [...(isSampled ? [] : [1, 8, 9, 64, 65, 1024]), 513, 1023, 1025, 2049]) {
         const sums = lw.cumsum(lw.ones([3, length], { dtype: "float32", device }).eval(), 1);
         expectSame(
           sums,

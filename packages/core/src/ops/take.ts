@@ -9,10 +9,10 @@ import { checkAxis } from "../layout/shape.ts";
 import { flatNonzero, positionsIn } from "../scans/compaction.ts";
 import { counterFor } from "../scans/launch.ts";
 import { checkChoice, optionsOrFirst, requireRank } from "./arguments.ts";
-import { lyingAlong, ravel } from "./axis-views.ts";
+import { at, lyingAlong, ravel } from "./axis-views.ts";
 import { cast, copy } from "./cast.ts";
 import { remainder } from "./elementwise.ts";
-import { Positions } from "./index-plan.ts";
+import { checkIndex, Positions } from "./index-plan.ts";
 import { assign, get, set } from "./indexing.ts";
 import { asValue, deviceOf, homeOf, operandOf, valueFor } from "./operand.ts";
 import { clip } from "./select.ts";
@@ -42,6 +42,9 @@ function withIndices(operation: string, array: unknown, given: unknown): [x: Val
   return [x, indices];
 }
 
+/** A list is checked on the host, so that the call itself throws. */
+const listOr = (given: unknown, indices: Value): unknown => (Array.isArray(given) ? given : indices);
+
 /** The slices at valid positions along an axis. */
 export const takeAt = (x: Value, positions: Value, axis = 0): Value =>
   get(x, [...upTo(axis), new Positions(positions)]);
@@ -53,14 +56,14 @@ export function take(array: unknown, given: unknown, axisOrOptions?: unknown): V
   const x = options.axis == null ? ravel(whole) : whole;
   const axis = checkAxis("take", options.axis ?? 0, x.shape.length);
   const length = x.shape[axis];
-  // A list is checked on the host, so that the call itself throws.
-  if (mode === "raise" || length === 0) return get(x, [...upTo(axis), Array.isArray(given) ? given : indices], "take");
+  if (mode === "raise" && typeof given === "number") return copy(at(x, axis, checkIndex("take", given, axis, length)));
+  if (mode === "raise" || length === 0) return get(x, [...upTo(axis), listOr(given, indices)], "take");
   const wide = isInexact(indices.dtype) || indices.dtype === "uint64" ? indices : cast(indices, "int64");
   return get(x, [...upTo(axis), mode === "wrap" ? remainder.of(wide, length) : clip(wide, 0, length - 1)], "take");
 }
 
 /** The indices on their axis, and each other axis's own positions. */
-function alongAxis(operation: string, x: Value, indices: Value, given: unknown): unknown[] {
+function alongAxis(operation: string, x: Value, indices: Value, list: unknown, given: unknown): unknown[] {
   const rank = x.shape.length;
   const axis = checkAxis(operation, given ?? -1, rank);
   if (indices.shape.length !== rank) {
@@ -68,8 +71,10 @@ function alongAxis(operation: string, x: Value, indices: Value, given: unknown):
       `${operation}: the indices, of shape ${show(indices.shape)}, need as many dimensions as the array's ${show(x.shape)}.`,
     );
   }
-  return x.shape.map((length, at) =>
-    at === axis ? indices : new Positions(lyingAlong(positionsIn(x.device, [length], counterFor(length)), at, rank)),
+  return x.shape.map((length, each) =>
+    each === axis
+      ? listOr(list, indices)
+      : new Positions(lyingAlong(positionsIn(x.device, [length], counterFor(length)), each, rank)),
   );
 }
 
@@ -77,7 +82,7 @@ export function takeAlongAxis(array: unknown, given: unknown, options?: unknown)
   const { axis } = optionsOrFirst("takeAlongAxis", options, ["axis"]);
   const [whole, indices] = withIndices("takeAlongAxis", array, given);
   const x = axis === null ? ravel(whole) : whole;
-  return get(x, alongAxis("takeAlongAxis", x, indices, axis), "takeAlongAxis");
+  return get(x, alongAxis("takeAlongAxis", x, indices, given, axis), "takeAlongAxis");
 }
 
 export function putAlongAxis(target: unknown, given: unknown, values: unknown, options?: unknown): void {
@@ -86,7 +91,7 @@ export function putAlongAxis(target: unknown, given: unknown, values: unknown, o
   const { axis } = optionsOrFirst(name, options, ["axis"]);
   const [, indices] = withIndices(name, target, given);
   const x = axis === null ? ravel(target) : target;
-  set(x, alongAxis(name, x, indices, axis), values, name);
+  set(x, alongAxis(name, x, indices, given, axis), values, name);
   // Flattening has made a copy of a view that has gaps.
   if (x.storage !== target.storage) assign(name, target, withShape(x, target.shape));
 }

@@ -1,10 +1,10 @@
 import { isComplex } from "@lanewise/compiler";
 import { isInexact } from "../dtypes.ts";
 import { ShapeError, show } from "../errors.ts";
-import type { Value } from "../graph/value.ts";
+import { Value } from "../graph/value.ts";
 import { checkLimits, sameNumbers, sizeOf } from "../layout/shape.ts";
 import { optionsOrFirst, requireRank, valuesOf } from "../ops/arguments.ts";
-import { along, lyingAlong } from "../ops/axis-views.ts";
+import { along, at, lyingAlong } from "../ops/axis-views.ts";
 import { cast } from "../ops/cast.ts";
 import { add, divide, logicalAnd, multiply, subtract } from "../ops/elementwise.ts";
 import { asValue } from "../ops/operand.ts";
@@ -62,7 +62,8 @@ export function histogram(given: unknown, binsOrOptions?: unknown): { hist: Valu
 /** As in NumPy, two items are one for each variable, even if they could be edges. */
 function binsForEach(bins: unknown): unknown[] {
   if (Array.isArray(bins) && bins.length === 2) return bins;
-  return [bins, bins];
+  const isPair = bins instanceof Value && sameNumbers(bins.shape, [2]);
+  return isPair ? [at(bins, 0, 0), at(bins, 0, 1)] : [bins, bins];
 }
 
 export function histogram2d(
