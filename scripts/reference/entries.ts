@@ -11,6 +11,8 @@ export interface Entry {
   /** The source file that declares it. */
   readonly file: string;
   readonly comment: string;
+  /** The types that it extends. */
+  readonly bases: readonly string[];
   /** The parameters of each way to call it. */
   readonly calls: readonly string[];
   readonly options: readonly string[];
@@ -58,12 +60,15 @@ export function readEntries(): Entry[] {
     });
   }
 
-  function optionsIn(type: ts.Type): string[] {
+  /** The options that a parameter takes. One with another name may take them too, as `axis` often does. */
+  function optionsIn(type: ts.Type, isNamedSo: boolean): string[] {
     const given = checker.getNonNullableType(type);
     const known = checker.getBaseConstraintOfType(given) ?? given;
-    if (known.isUnion()) return known.types.flatMap(optionsIn);
-    const isRecord = known.flags & (ts.TypeFlags.Object | ts.TypeFlags.Intersection);
-    return isRecord ? known.getProperties().flatMap((each) => (isOurs(each) ? each.name : [])) : [];
+    if (known.isUnion()) return known.types.flatMap((each) => optionsIn(each, isNamedSo));
+    if (!(known.flags & (ts.TypeFlags.Object | ts.TypeFlags.Intersection))) return [];
+    const properties = known.getProperties();
+    if (!isNamedSo && !properties.every(({ flags }) => flags & ts.SymbolFlags.Optional)) return [];
+    return properties.filter(isOurs).map(({ name }) => name);
   }
 
   const isOurs = (symbol: ts.Symbol) => !fileOf(symbol).includes("node_modules") && /^[a-z]\w*$/i.test(symbol.name);
@@ -78,7 +83,7 @@ export function readEntries(): Entry[] {
     const kind = given.declarations?.some(ts.isTypeOnlyExportDeclaration) ? "type" : kindOf(symbol, type);
     const isElementwise = kind === "function" && !commentOf(symbol) && elementwise.has(name);
     const forms = (kind === "type" ? [] : signatures).flatMap(parametersOf);
-    const options = forms.flat().flatMap(([name, type]) => (name.startsWith("options") ? optionsIn(type) : []));
+    const options = forms.flat().flatMap(([name, type]) => optionsIn(type, name.startsWith("options")));
 
     const hasMembers = symbol.flags & (ts.SymbolFlags.Class | ts.SymbolFlags.Interface);
     const members = hasMembers
@@ -89,11 +94,16 @@ export function readEntries(): Entry[] {
     // An interface leaves inherited members to the one that declares them.
     const isOwn = (member: ts.Symbol) =>
       kind !== "type" || symbol.declarations?.includes(member.declarations?.[0].parent as ts.Declaration);
+    const comment =
+      commentOf(isElementwise ? elementwise.get(name) : symbol) ||
+      commentOf(shorthand && resolve(shorthand)) ||
+      commentAbove(given.declarations?.[0]);
     return {
       name,
       kind,
       file: isElementwise ? table : fileOf(symbol),
-      comment: commentOf(isElementwise ? elementwise.get(name) : symbol) || commentOf(shorthand && resolve(shorthand)),
+      comment,
+      bases: kind === "type" ? basesOf(symbol) : [],
       calls: [...new Set(forms.map((form) => form.map(([name]) => name).join(", ")))],
       options: [...new Set(options)].sort(),
       members: members
@@ -107,6 +117,20 @@ export function readEntries(): Entry[] {
   return exportsOf(entryPoint)
     .sort((a, b) => fileOf(resolve(a)).localeCompare(fileOf(resolve(b)), "en") || positionOf(a) - positionOf(b))
     .map((symbol) => entryOf(symbol.name, symbol));
+}
+
+/** The doc comment of `export * as name`, which TypeScript does not attach to the name. */
+function commentAbove(node?: ts.Node): string {
+  if (!node || !ts.isNamespaceExport(node)) return "";
+  const [, text = ""] = /\/\*\*(.*)\*\//s.exec(node.parent.getFullText()) ?? [];
+  return text.replace(/\s*\n\s*\*?\s*/g, " ").trim();
+}
+
+function basesOf({ declarations = [] }: ts.Symbol): string[] {
+  const clauses = declarations
+    .filter(ts.isInterfaceDeclaration)
+    .flatMap(({ heritageClauses }) => heritageClauses ?? []);
+  return clauses.flatMap(({ types }) => types.map((type) => type.getText().replace(/\bT\./g, "")));
 }
 
 function label(name: string, node?: ts.ParameterDeclaration | ts.NamedTupleMember): string {

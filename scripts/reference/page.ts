@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import type { Entry } from "./entries.ts";
 
-/** Each section's title, and the source files whose exports it lists. */
+/** Each section's title, and the source files or namespaces that it lists. */
 const SECTIONS = {
   "Making arrays": ["constructors"],
   "Elementwise functions": ["elementwise"],
@@ -39,21 +39,27 @@ function callsOf({ name, calls }: Entry, prefix: string): string {
 
 function table(entries: readonly Entry[], prefix = ""): string[] {
   const rows = entries.map((entry) => {
-    const isDescribed = entry.options.every((option) => entry.comment.includes(code(option)));
-    const options = !isDescribed ? ` Options: ${entry.options.map(code).join(", ")}.` : "";
+    const others = entry.options.map(code).filter((option) => !entry.comment.includes(option));
+    const title = others.length < entry.options.length ? "Other options" : "Options";
+    const options = others.length > 0 ? ` ${title}: ${others.join(", ")}.` : "";
     return `| ${callsOf(entry, prefix)} | ${(entry.comment + options).replaceAll("|", "\\|")} |`;
   });
   return rows.length > 0 ? [["| Name | Meaning |", "| --- | --- |", ...rows].join("\n")] : [];
 }
 
+const isGroup = ({ members }: Entry) => members.some((member) => member.comment);
+
 /** A namespace, a class or an interface, with its members. */
-function group({ name, kind, comment, members }: Entry): string[] {
-  return [`### ${code(name)}`, comment, ...table(members, kind === "namespace" ? `${name}.` : "")];
+function group({ name, kind, comment, bases, members }: Entry): string[] {
+  const prefix = kind === "namespace" ? `${name}.` : "";
+  const inherited = bases.length > 0 ? ` It extends ${bases.map(code).join(" and ")}.` : "";
+  const inner = members.filter(isGroup).flatMap((member) => group({ ...member, name: prefix + member.name }));
+  const single = members.filter((member) => !isGroup(member));
+  return [`### ${code(name)}`, (comment + inherited).trim(), ...table(single, prefix), ...inner];
 }
 
 function section(title: string, entries: readonly Entry[]): string[] {
   if (entries.length === 0) return [];
-  const isGroup = ({ members }: Entry) => members.some((member) => member.comment);
   const single = entries.filter((entry) => !isGroup(entry));
   return [`## ${title}`, ...table(single), ...entries.filter(isGroup).flatMap(group)];
 }
@@ -78,7 +84,8 @@ function arraySection(array: Entry, entries: readonly Entry[]): string[] {
 export function pageOf(entries: readonly Entry[]): string {
   const array = entries.find(({ name }) => name === "NDArray") as Entry;
   const values = entries.filter((entry) => entry.kind !== "type" && entry !== array);
-  const isFrom = (files: string[]) => (entry: Entry) => files.includes(basename(entry.file, ".ts"));
+  const isFrom = (files: string[]) => (entry: Entry) =>
+    files.includes(entry.kind === "namespace" ? entry.name : basename(entry.file, ".ts"));
   const blocks = [
     INTRODUCTION,
     ...arraySection(array, entries),
