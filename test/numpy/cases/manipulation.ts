@@ -1,4 +1,5 @@
 import * as lw from "lanewise";
+import { callFunction } from "../../conformance/harness/calls.ts";
 import { ALL, type Case, FLOATS, INTEGERS, NUMERIC, REAL, WIDE_FLOATS } from "../harness/case.ts";
 import type { Draw } from "../harness/draw.ts";
 
@@ -20,7 +21,7 @@ const concatenations = (["concat", "concatenate"] as const).map(
       const axis = draw.integer(-shape.length, shape.length - 1);
       return { arrays: joinable(draw, shape, axis), axis: draw.boolean(0.2) ? null : axis };
     },
-    ours: ({ arrays, axis }) => lw[name](arrays, { axis }),
+    ours: ({ arrays, axis }) => callFunction(name, arrays, { axis }),
     numpy: "np.concatenate(arrays, axis=axis)",
     timed: halves,
   }),
@@ -39,7 +40,7 @@ const stackings = (
       const shape = draw.shape();
       return { arrays: joinable(draw, shape, shape.length > 1 ? axis : undefined) };
     },
-    ours: ({ arrays }) => lw[name](arrays),
+    ours: ({ arrays }) => callFunction(name, arrays),
     numpy: `np.${theirs}(arrays)`,
     timed: (sized) => ({ arrays: [sized.vector(), sized.vector()] }),
   }),
@@ -53,7 +54,7 @@ const splits = (["split", "arraySplit"] as const).map(
       const cuts = draw.boolean() ? draw.integer(1, 3) : [draw.integer(-3, 3), draw.integer(-3, 9)];
       return { x, cuts, axis: draw.axis(x) };
     },
-    ours: ({ x, cuts, axis }) => lw[name](x, cuts, { axis }),
+    ours: ({ x, cuts, axis }) => callFunction(name, x, cuts, { axis }),
     numpy: `np.${name === "split" ? "split" : "array_split"}(x, cuts, axis=axis)`,
   }),
 );
@@ -69,7 +70,7 @@ const ofOneArray = (
   ([name, numpy]): Case => ({
     name,
     draw: (draw) => ({ x: draw.array() }),
-    ours: ({ x }) => lw[name](x),
+    ours: ({ x }) => callFunction(name, x),
     numpy,
     timed: name === "flatten" ? (sized) => ({ x: sized.matrix() }) : undefined,
   }),
@@ -79,7 +80,7 @@ const triangles = (["tril", "triu"] as const).map(
   (name): Case => ({
     name,
     draw: (draw) => ({ x: draw.array({ ndim: [1, 3], longest: 40 }), k: draw.integer(-4, 4) }),
-    ours: ({ x, k }) => lw[name](x, { k }),
+    ours: ({ x, k }) => callFunction(name, x, { k }),
     numpy: `np.${name}(x, k)`,
     timed: (sized) => ({ x: sized.matrix(), k: 0 }),
   }),

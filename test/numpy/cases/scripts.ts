@@ -1,4 +1,5 @@
 import * as lw from "lanewise";
+import { callFunction } from "../../conformance/harness/calls.ts";
 import { ALL, type Case, INEXACT, WIDE_FLOATS } from "../harness/case.ts";
 import type { Draw } from "../harness/draw.ts";
 
@@ -28,7 +29,7 @@ const overOneAxis = (["dot", "inner"] as const).map(
         b: draw.array({ shape: shape.length > 0 ? shape.with(axis, a.shape.at(-1) ?? 2) : [], special: false }),
       };
     },
-    ours: ({ a, b }) => lw[name](a, b),
+    ours: ({ a, b }) => callFunction(name, a, b),
     numpy: `np.${name}(a, b)`,
     ulps: 8,
     scale: `np.${name}(${magnitudes("a", "b")})`,
@@ -43,7 +44,7 @@ const allPairs = (["outer", "kron"] as const).map(
   (name): Case => ({
     name,
     draw: (draw) => ({ a: draw.array({ longest: 4, special: false }), b: draw.array({ longest: 4, special: false }) }),
-    ours: ({ a, b }) => lw[name](a, b),
+    ours: ({ a, b }) => callFunction(name, a, b),
     numpy: `np.${name}(a, b)`,
     // NumPy may fuse the products within a complex one.
     ulps: 2,
@@ -66,7 +67,7 @@ const slidingSums = (["convolve", "correlate"] as const).flatMap((name) =>
         });
         return { a, v, mode: draw.pick(["full", "same", "valid"]) };
       },
-      ours: ({ a, v, mode }) => lw[name](a, v, mode),
+      ours: ({ a, v, mode }) => callFunction(name, a, v, mode),
       numpy: `np.${name}(a, v, mode)`,
       ulps: 8,
       scale: `np.${name}(${magnitudes("a", "v")}, mode)`,
@@ -105,7 +106,7 @@ const einsums = (
     [
       "einsum of small matrices",
       "bij,bj->bi",
-      ({ n, array }) => [array([Math.ceil(n / 9), 3, 3]), array([Math.ceil(n / 9), 3])],
+      (sized) => [[3, 3], [3]].map((shape) => sized.array([Math.ceil(sized.n / 9), ...shape])),
     ],
   ] satisfies [string, string, (sized: Parameters<NonNullable<Case["timed"]>>[0]) => unknown[]][]
 ).map(
@@ -145,7 +146,7 @@ const closeness = (["isClose", "allClose"] as const).map(
   (name): Case => ({
     name,
     draw: (draw) => ({ ...nearPair(draw), rtol: draw.pick([0, 1e-5, 0.01, 0.5]), atol: draw.pick([0, 1e-8, 1]) }),
-    ours: ({ a, b, ...options }) => lw[name](a, b, options),
+    ours: ({ a, b, ...options }) => callFunction(name, a, b, options),
     numpy: `np.${name.toLowerCase()}(a, b, rtol, atol, equalNan)`,
     timed: (sized) => ({ a: sized.vector(), b: sized.vector(), rtol: 1e-5, atol: 1e-8, equalNan: false }),
   }),
@@ -246,8 +247,9 @@ export const cases: Case[] = [
       return { y, options: { axis, ...draw.pick(spacings) } };
     },
     ours: ({ y, options }) => lw.trapezoid(y, options),
-    // NumPy adds neighbours in their own dtype, even if the result's is wider.
-    numpy: "np.trapezoid(y.astype(np.trapezoid(y, **options).dtype), **options)",
+    // NumPy combines neighbours in their own dtype, even if the result's is wider.
+    numpy: `dtype = np.trapezoid(y, **options).dtype
+np.trapezoid(y.astype(dtype), **{name: each.astype(dtype) if name == "x" else each for name, each in options.items()})`,
     numpyTimed: "np.trapezoid(y, **options)",
     ulps: 8,
     scale: `2 * ${magnitudes("y")}.sum(options["axis"])`,

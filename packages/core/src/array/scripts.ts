@@ -11,6 +11,7 @@ import * as padding from "../ops/pad.ts";
 import * as windows from "../ops/windows.ts";
 import { face } from "./face.ts";
 import type { NDArray } from "./ndarray.ts";
+import type { DiagonalOptions, Tolerances } from "./option-types.ts";
 import type { Common, Joined, Keeps, Product } from "./signatures.ts";
 import type * as T from "./static-types.ts";
 
@@ -27,12 +28,6 @@ export const pad = face<
 
 /** A matrix with a vector on its diagonal `k`, or a view of that diagonal of a matrix. Those above the main one are positive. */
 export const diag = face<Keeps<[k?: number | { readonly k?: number }]>>(diagonals.diag);
-
-interface DiagonalOptions {
-  readonly offset?: number;
-  readonly axis1?: number;
-  readonly axis2?: number;
-}
 
 interface TraceOptions extends DiagonalOptions {
   readonly dtype?: DType;
@@ -137,12 +132,6 @@ export const trapezoid = face<
 export const polyval = face<<P extends T.Operand, X extends T.Operand>(coefficients: P, x: X) => NDArray<Common<P, X>>>(
   polynomial.polyval,
 );
-
-interface Tolerances {
-  readonly rtol?: number | T.Typed;
-  readonly atol?: number | T.Typed;
-  readonly equalNan?: boolean;
-}
 
 /** Whether `|a − b|` is at most `atol + rtol · |b|`, element by element. `rtol` is 1e-5 and `atol` 1e-8 by default. With `equalNan`, NaN is close to NaN. */
 export const isClose = face<(a: T.Operand, b: T.Operand, options?: Tolerances) => NDArray<"bool">>(

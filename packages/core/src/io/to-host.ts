@@ -5,7 +5,7 @@ import type { Value } from "../graph/value.ts";
 import { isContiguous } from "../layout/layout.ts";
 import type { Shape } from "../layout/shape.ts";
 import { copy } from "../ops/cast.ts";
-import { bytesIn, type TypedArray } from "./from-host.ts";
+import { bytesIn, type TypedArray } from "./typed-array.ts";
 
 /** Room for elements on the host: a complex one takes two places, and a 16-bit float those of a float32. */
 const roomFor = ({ dtype, size }: Value): TypedArray =>

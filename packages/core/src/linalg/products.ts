@@ -20,6 +20,10 @@ export const sumWithin = (x: Value, axis: number | readonly number[]): Value =>
 /** A factor in the dtype that products of `dtype` are summed in. */
 export const widenedTo = (x: Value, dtype: DType): Value => cast(x, widened(dtype));
 
+/** Along the last axis, in one pass. */
+export const sumOfProducts = (a: Value, b: Value, dtype: DType): Value =>
+  cast(sumWithin(multiply.of(widenedTo(a, dtype), widenedTo(b, dtype)), -1), dtype);
+
 export const conjugated = (x: Value): Value => (isComplex(x.dtype) ? conj.of(x) : x);
 
 /** An array as a stack of matrices, whose rows and columns each run over several axes. */
@@ -68,8 +72,9 @@ export function tensordot(first: unknown, second: unknown, options?: unknown): V
 const overOneAxis =
   (operation: string, fromEnd: number) =>
   (first: unknown, second: unknown): Value => {
-    const [[a, b]] = valuesOf(operation, [first, second]);
+    const [[a, b], dtype] = valuesOf(operation, [first, second]);
     if (a.shape.length === 0 || b.shape.length === 0) return multiply.of(a, b);
+    if (a.shape.length === 1 && sameNumbers(a.shape, b.shape)) return sumOfProducts(a, b, dtype);
     return contract(operation, a, b, [a.shape.length - 1], [Math.max(b.shape.length - fromEnd, 0)]);
   };
 
@@ -79,12 +84,12 @@ export const inner = overOneAxis("inner", 1);
 export function vecdot(first: unknown, second: unknown, options?: unknown): Value {
   const [factors, dtype] = valuesOf("vecdot", [first, second]);
   const { axis = -1 } = optionsOrFirst("vecdot", options, ["axis"]);
-  const [a, b] = factors.map((x) => moveaxis(widenedTo(x, dtype), checkAxis("vecdot", axis, x.shape.length), -1));
+  const [a, b] = factors.map((x) => moveaxis(x, checkAxis("vecdot", axis, x.shape.length), -1));
   const lengths = [a, b].map(({ shape }) => shape.at(-1));
   if (lengths[0] !== lengths[1])
     throw new ShapeError(`vecdot: the vectors have the lengths ${lengths.join(" and ")}, which differ.`);
   broadcastShapes("vecdot", [a, b]);
-  return cast(sumWithin(multiply.of(conjugated(a), b), -1), dtype);
+  return sumOfProducts(conjugated(a), b, dtype);
 }
 
 export function outer(first: unknown, second: unknown): Value {

@@ -1,78 +1,50 @@
-import { isInexact } from "../dtypes.ts";
 import { ShapeError } from "../errors.ts";
 import type { Value } from "../graph/value.ts";
-import { conjugated, sumWithin, widenedTo } from "../linalg/products.ts";
+import { conjugated, sumOfProducts, widenedTo } from "../linalg/products.ts";
 import { checkChoice, optionsOrFirst, requireRank, valuesOf } from "../ops/arguments.ts";
-import { along, lyingAlong, withRank } from "../ops/axis-views.ts";
-import { cast, copy } from "../ops/cast.ts";
-import { ramp } from "../ops/creation.ts";
-import { less, multiply } from "../ops/elementwise.ts";
-import { join } from "../ops/join.ts";
-import { pad } from "../ops/pad.ts";
-import { where } from "../ops/select.ts";
+import { withRank } from "../ops/axis-views.ts";
+import { cast } from "../ops/cast.ts";
 import { flip } from "../ops/views.ts";
+import { slidingWindowView } from "../ops/windows.ts";
+import { launched } from "../sorting/rows.ts";
 
 type Mode = "full" | "same" | "valid";
 
-/** Up to this many weights, neighbouring outputs are summed side by side. Beyond, each output is a long sum. */
-const SHORT = 128;
-/** Where long weights hang over an end, the outputs are taken in this many stretches, each with only the weights it needs. */
-const STRETCHES = 4;
+/** With this many weights for each output, a device is kept busier by sharing out the weights. */
+const FEW_OUTPUTS = 64;
 
-/** The outputs from `first` up to `end`, where output `i` is the sum over `j` of `signal[i + j] * weights[j]`. */
-function slide(signal: Value, weights: Value, first: number, end: number): Value {
-  const { device, dtype } = signal;
-  const [skipped, count] = [Math.max(1 - end, 0), end - first];
-  const used = Math.min(weights.size, signal.size - first) - skipped;
-  const [start, stop] = [first + skipped, end + skipped + used - 1];
-  const margins = [Math.max(-start, 0), Math.max(stop - signal.size, 0)];
-  const inside = along(signal, 0, start + margins[0], stop - start - margins[0] - margins[1]);
-  const overhangs = margins[0] + margins[1] > 0;
-  const source = overhangs ? pad(inside, margins) : inside.strides[0] === 1 ? inside : copy(inside);
-  // Left pending, each element would be computed again for every weight.
-  source.storage.buffer();
-
-  const axis = used <= SHORT && used < count ? 0 : 1;
-  const windows = { shape: axis === 0 ? [used, count] : [count, used], strides: [1, 1] };
-  const products = multiply.of(
-    source.view({ ...windows, offset: source.offset }),
-    lyingAlong(along(weights, 0, skipped, used), axis, 2),
+/** `count` outputs, of which the first has the weights begin at `start` in the signal. */
+function slide(signal: Value, weights: Value, start: number, count: number): Value {
+  const { device, dtype, size: length } = signal;
+  const taps = weights.size;
+  if (count * FEW_OUTPUTS <= taps) return sumOfProducts(slidingWindowView(signal, taps), weights, dtype);
+  const step = weights.strides[0] < 0 ? -1 : 1;
+  return launched(
+    [signal, step < 0 ? flip(weights) : weights],
+    dtype,
+    [count],
+    ([samples, { buffer, offset }], output) => {
+      const first = { buffer, offset: step < 0 ? offset + taps - 1 : offset };
+      device.schedules.convolve(device.runtime, { signal: samples, length, start, weights: first, taps, step, output });
+    },
   );
-  if (!overhangs || !isInexact(dtype)) return sumWithin(products, axis);
-  // An infinite weight times the padding would be NaN. Unsigned, positions before the start are past the end too.
-  const position = ramp(device, source.size < 2 ** 31 ? "uint32" : "uint64", { ...windows, offset: 0 - margins[0] });
-  return sumWithin(where.of(less.of(position, inside.size), products, 0), axis);
-}
-
-/** Bounds that cut a range of outputs where the weights begin and cease to lie within the signal, and further outside. */
-function stretchesOf(first: number, end: number, validEnd: number): number[] {
-  const cut = (from: number, to: number): number[] =>
-    Array.from({ length: STRETCHES + 1 }, (_, at) => from + Math.floor(((to - from) * at) / STRETCHES));
-  return [...new Set([...cut(first, 0), ...cut(validEnd, end)])];
 }
 
 const sliding =
   (operation: string, modes: readonly Mode[], isCorrelation: boolean) =>
-  (firstGiven: unknown, secondGiven: unknown, options?: unknown): Value => {
-    const [values, dtype] = valuesOf(operation, [firstGiven, secondGiven]);
+  (first: unknown, second: unknown, options?: unknown): Value => {
+    const [values, dtype] = valuesOf(operation, [first, second]);
     const mode = checkChoice(operation, "mode", optionsOrFirst(operation, options, ["mode"]).mode, modes);
     const [a, v] = values.map((x) => widenedTo(requireRank(operation, withRank(x, 1), 1, 1), dtype));
     if (a.size === 0 || v.size === 0) throw new ShapeError(`${operation}: neither vector may be empty.`);
     // A correlation is a convolution with the second vector reversed, and in a convolution the two may trade places.
     const b = isCorrelation ? flip(conjugated(v)) : v;
-    const [signal, shorter] = b.size > a.size ? [b, a] : [a, b];
-    const weights = copy(flip(shorter));
-    weights.storage.buffer();
-
-    const overhang = weights.size - 1;
-    const validEnd = signal.size - overhang;
-    const half = (isCorrelation && signal === b ? Math.floor : Math.ceil)(overhang / 2);
+    const trades = b.size > a.size;
+    const [signal, shorter] = trades ? [b, a] : [a, b];
+    const overhang = shorter.size - 1;
+    const half = (isCorrelation && trades ? Math.floor : Math.ceil)(overhang / 2);
     const [before, after] = { full: [overhang, overhang], same: [half, overhang - half], valid: [0, 0] }[mode];
-    const [first, end] = [0 - before, validEnd + after];
-    if (weights.size <= 8 * SHORT || mode === "valid") return cast(slide(signal, weights, first, end), dtype);
-    const bounds = stretchesOf(first, end, validEnd);
-    const pieces = bounds.slice(1).map((bound, at) => slide(signal, weights, bounds[at], bound));
-    return join(operation, pieces, 0, dtype);
+    return cast(slide(signal, flip(shorter), 0 - before, before + signal.size - overhang + after), dtype);
   };
 
 export const convolve = sliding("convolve", ["full", "same", "valid"], false);

@@ -1,15 +1,15 @@
 import { isComplex, math } from "@lanewise/compiler";
 import { DTypeError, ShapeError, show } from "../errors.ts";
-import { newValue, nodeOf, pending, readOf } from "../graph/build.ts";
 import type { Value } from "../graph/value.ts";
 import { checkNumber, requireRank, separateValuesOf } from "../ops/arguments.ts";
 import { along, at } from "../ops/axis-views.ts";
 import { cast } from "../ops/cast.ts";
 import { ElementwiseFunction } from "../ops/define.ts";
-import { add, complex, greater, imag, less, real, remainder, subtract } from "../ops/elementwise.ts";
+import { add, complex, greater, imag, isnan, less, real, remainder, subtract } from "../ops/elementwise.ts";
 import { join } from "../ops/join.ts";
 import { checkOptions } from "../ops/options.ts";
 import { where } from "../ops/select.ts";
+import { takeAt } from "../ops/take.ts";
 import { searchsorted } from "../sorting/search.ts";
 import { argsort } from "../sorting/sort.ts";
 
@@ -25,24 +25,15 @@ const line = new ElementwiseFunction("interp", 5, {
   },
 });
 
-/** A vector's elements at positions that are known to be in range. */
-function lookUp(table: Value, positions: Value): Value {
-  const { device, dtype } = table;
-  const selection = { axes: [0], indexShape: positions.shape, position: 0 };
-  return newValue(
-    device,
-    pending(device, { kind: "gather", selection }, dtype, positions.shape, [readOf(table), nodeOf(positions)]),
-  );
-}
-
 function between(x: Value, xp: Value, fp: Value): Value {
   const count = xp.size - 1;
   // Counting only the inner points, the search gives the first or the last interval for what lies outside.
   const interval = searchsorted(along(xp, 0, 1, count - 1), x, { side: "right" });
-  const endsOf = (table: Value): Value[] => [0, 1].map((first) => lookUp(along(table, 0, first, count), interval));
+  const endsOf = (table: Value): Value[] => [0, 1].map((first) => takeAt(along(table, 0, first, count), interval));
   const ends = endsOf(xp);
   const through = (heights: Value): Value => line.of(x, ...ends, ...endsOf(heights));
-  return isComplex(fp.dtype) ? complex.of(through(real.of(fp)), through(imag.of(fp))) : through(fp);
+  if (!isComplex(fp.dtype)) return through(fp);
+  return complex.of(through(real.of(fp)), where.of(isnan.of(x), 0, through(imag.of(fp))));
 }
 
 /** One period's points in order, with a neighbour from the period on each side. */
@@ -50,7 +41,7 @@ function aroundOnePeriod(xp: Value, fp: Value, period: number): Value[] {
   const wrapped = remainder.of(xp, period);
   const order = argsort(wrapped);
   return [wrapped, fp].map((table) => {
-    const sorted = lookUp(table, order);
+    const sorted = takeAt(table, order);
     const [last, first] = [along(sorted, 0, sorted.size - 1, 1), along(sorted, 0, 0, 1)];
     const parts = table === fp ? [last, sorted, first] : [subtract.of(last, period), sorted, add.of(first, period)];
     return join("interp", parts, 0, table.dtype);

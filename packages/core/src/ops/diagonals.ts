@@ -71,7 +71,7 @@ export function diag(given: unknown, options?: unknown): Value {
   if (x.shape.length === 2) return diagonalOf("diag", x, { offset });
   const { device, dtype } = x;
   const side = x.size + Math.abs(offset);
-  return assemble(device, dtype, checkLimits("diag", [side, side]), (whole, place) => {
+  return assemble(device, dtype, checkLimits("diag", [side, side]), undefined, (whole, place) => {
     place(whole, filled(device, dtype, [], toElement("diag", 0, dtype)));
     place(diagonalOf("diag", whole, { offset }), x);
   });

@@ -23,7 +23,8 @@ export function join(operation: string, parts: readonly Value[], axis: number, d
     }
     length += shape[axis];
   }
-  return assemble(device, dtype, checkLimits(operation, first.with(axis, length)), (whole, place) => {
+  const largest = parts.reduce((a, b) => (b.size > a.size ? b : a));
+  return assemble(device, dtype, checkLimits(operation, first.with(axis, length)), largest, (whole, place) => {
     let position = 0;
     for (const part of parts) {
       place(along(whole, axis, position, part.shape[axis]), part);

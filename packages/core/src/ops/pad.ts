@@ -82,7 +82,7 @@ export function pad(given: unknown, width: unknown, givenOptions?: unknown): Val
     throw new ShapeError(`pad: axis ${empty} is empty, so only the mode "constant" can extend it.`);
 
   const { device, dtype } = x;
-  return assemble(device, dtype, shape, (whole, place) => {
+  return assemble(device, dtype, shape, x, (whole, place) => {
     // The axes are padded in turn, so that the corners come from the margins of the earlier ones.
     const paddedBefore = (end: number): Value =>
       x.shape.reduce((view, length, axis) => (axis < end ? view : along(view, axis, widths[axis][0], length)), whole);

@@ -58,7 +58,7 @@ type Shift = readonly [axis: number, by: number];
 
 function rolled(x: Value, shifts: readonly Shift[]): Value {
   const { device, dtype, shape } = x;
-  const result = assemble(device, dtype, shape, (whole, place) => {
+  const result = assemble(device, dtype, shape, x, (whole, place) => {
     const move = (from: Value, to: Value, [shift, ...rest]: readonly Shift[]): void => {
       if (!shift) {
         place(to, from);

@@ -6,7 +6,7 @@ import type { Program } from "../kernels/program.ts";
 import type { Reducer } from "../kernels/reducers.ts";
 import type { Buffer } from "../memory/buffer.ts";
 import type { ScanJob } from "./scan.ts";
-import type { SortingSchedules } from "./sorting.ts";
+import type { SortingSchedules, Span } from "./sorting.ts";
 import type { TallyJob } from "./tally.ts";
 import type { ThreadJob } from "./threads.ts";
 
@@ -48,6 +48,17 @@ export interface ProductJob extends ProductSize {
   readonly output: Buffer;
 }
 
+/** Output `i` is the sum of `signal[start + i + j] * weights[j * step]`, over each `j` that stays within the signal. */
+export interface ConvolutionJob {
+  readonly signal: Span;
+  readonly length: number;
+  readonly start: number;
+  readonly weights: Span;
+  readonly taps: number;
+  readonly step: number;
+  readonly output: Buffer;
+}
+
 /** How a family of devices runs each kind of work. There is one for CPUs and one for all GPUs. No work is empty. */
 export interface Schedules {
   /** Runs a program that stores its results, for each element, in any order. */
@@ -63,6 +74,7 @@ export interface Schedules {
   tally(runtime: Runtime, job: TallyJob): void;
   readonly sorting: SortingSchedules;
   product(runtime: Runtime, job: ProductJob): void;
+  convolve(runtime: Runtime, job: ConvolutionJob): void;
   /** Runs a user's kernel. */
   threads(runtime: Runtime, job: ThreadJob): void;
   /** Whether a product that no vendor's routine takes does better as a reduction. */

@@ -1,4 +1,5 @@
 import { launchThreads, type Schedules } from "@lanewise/core";
+import { convolve } from "./convolve.ts";
 import { map, mapInOrder } from "./map.ts";
 import { product } from "./product.ts";
 import { reduce } from "./reduce.ts";
@@ -20,6 +21,7 @@ export function cpuSchedules(geometry: CpuGeometry): Schedules {
     tally: (runtime, job) => tally(geometry, runtime, job),
     sorting: sortingSchedules(geometry),
     product: (runtime, job) => product(geometry, runtime, job),
+    convolve: (runtime, job) => convolve(geometry, runtime, job),
     threads(runtime, job) {
       const lanes = widthFor(geometry, job.kernel.widestBytes);
       launchThreads(runtime, job, { groupSize: THREADS_PER_TASK, maxGroupSize: 1024, lanes });

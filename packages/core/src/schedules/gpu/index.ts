@@ -1,5 +1,6 @@
 import type { Schedules } from "../schedules.ts";
 import { launchThreads } from "../threads.ts";
+import { convolve } from "./convolve.ts";
 import { type GpuGeometry, groupSizeOf } from "./geometry.ts";
 import { map } from "./map.ts";
 import { product } from "./product.ts";
@@ -18,6 +19,7 @@ export function gpuSchedules(geometry: GpuGeometry): Schedules {
     tally: (runtime, job) => tally(geometry, runtime, job),
     sorting: sortingSchedules(geometry),
     product: (runtime, job) => (isThin(job) ? thinProduct : product)(geometry, runtime, job),
+    convolve: (runtime, job) => convolve(geometry, runtime, job),
     threads: (runtime, job) => launchThreads(runtime, job, { ...geometry, groupSize: groupSizeOf(geometry) }),
     isSmallProduct: (size) => size.m * size.n < 256 && !isThin(size),
     hiddenCost: 64,
