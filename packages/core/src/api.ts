@@ -1,4 +1,8 @@
 // What users import, apart from the backends' array classes.
+import { installLibraryMethods } from "./array/methods.ts";
+
+installLibraryMethods();
+
 export * from "./array/compiled.ts";
 export * from "./array/constructors.ts";
 export * from "./array/files.ts";
@@ -6,6 +10,7 @@ export type { Dimensions, KernelArray, KernelOptions, Launch, Thread } from "./a
 export * from "./array/functions.ts";
 export * from "./array/manipulation.ts";
 export { NDArray } from "./array/ndarray.ts";
+export type * from "./array/option-types.ts";
 export * from "./array/random.ts";
 export * from "./array/scans.ts";
 export * from "./array/scripts.ts";

@@ -22,6 +22,7 @@ import { clip, where } from "../ops/select.ts";
 import * as views from "../ops/views.ts";
 import { bracketGuard } from "./bracket-guard.ts";
 import type * as F from "./function-types.ts";
+import type { ArrayType, LibraryMethods } from "./method-types.ts";
 import type * as T from "./static-types.ts";
 
 type Table = typeof elementwise;
@@ -75,7 +76,15 @@ interface Accumulating<Known, Rule extends keyof T.Accumulated<DType>> {
   ): NDArray<T.Chosen<O, T.Accumulated<D>[Rule]>>;
 }
 
-export interface NDArray<D extends DType = DType> extends ElementwiseMethods, UpdateMethods, F.MayBe<D> {
+interface ThisClass extends ArrayType {
+  readonly array: NDArray<this["dtype"]>;
+}
+
+export interface NDArray<D extends DType = DType>
+  extends ElementwiseMethods,
+    UpdateMethods,
+    LibraryMethods<ThisClass>,
+    F.MayBe<D> {
   /** The sum. Integers add up in 64 bits, and floats with compensation for rounding. */
   sum: Accumulating<T.TotalOptions, "total">;
   /** The product of the elements. */
@@ -450,7 +459,7 @@ export function wrapOriented({ data, isRow }: Oriented<Value>): NDArray<never> {
   return array;
 }
 
-function install(name: string | symbol, method: (this: NDArray, ...args: unknown[]) => unknown): void {
+export function install(name: string | symbol, method: (this: NDArray, ...args: unknown[]) => unknown): void {
   Object.defineProperty(NDArray.prototype, name, { value: method, writable: true, configurable: true });
 }
 

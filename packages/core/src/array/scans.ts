@@ -6,23 +6,8 @@ import * as cumulative from "../scans/cumulative.ts";
 import * as histograms from "../scans/histograms.ts";
 import { face } from "./face.ts";
 import type { NDArray } from "./ndarray.ts";
+import type { CumulativeOptions, RunningOptions, TakeOptions } from "./option-types.ts";
 import type * as T from "./static-types.ts";
-
-/** Options of every cumulative function. */
-export interface RunningOptions {
-  /** The axis to run along. */
-  readonly axis?: number | null;
-  /** Bools that broadcast to the array. Where they are false, the result stays as it was. */
-  readonly where?: T.Operand;
-}
-
-/** Options of the running sums and products. */
-export interface CumulativeOptions extends RunningOptions {
-  /** The dtype to compute in. Integers go to 64 bits by default. */
-  readonly dtype?: DType;
-  /** Puts the total of no elements first, so that the axis grows by one. */
-  readonly includeInitial?: boolean;
-}
 
 type Total<X> = T.Accumulated<T.DTypeOf<X>>["total"];
 type Same<X> = NDArray<T.DTypeOf<X>>;
@@ -83,14 +68,6 @@ export const argwhere = face<(x: T.Operand) => NDArray<"int64">>(compaction.argw
 
 /** Lays vectors of indices or bools along an axis each, so that `a.get(...ix(rows, columns))` is the block that they cross in. */
 export const ix = face<(...vectors: T.Operand[]) => NDArray[]>(taking.ix);
-
-/** Options of `take`. */
-export interface TakeOptions {
-  /** Without it the array is flattened. */
-  readonly axis?: number | null;
-  /** What an index out of range does: it is an `IndexError` (the default), wraps round, or stops at the ends. */
-  readonly mode?: "raise" | "wrap" | "clip";
-}
 
 /** The slices at the indices along `axis`, or without one the elements of the flattened array. Options: `axis`, `mode`. */
 export const take = face<

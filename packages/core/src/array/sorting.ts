@@ -6,28 +6,12 @@ import * as sorts from "../sorting/sort.ts";
 import * as distinct from "../sorting/unique.ts";
 import { face } from "./face.ts";
 import type { NDArray } from "./ndarray.ts";
+import type { MedianOptions, PartitionOptions, QuantileOptions, SortOptions, TopKOptions } from "./option-types.ts";
 import type * as T from "./static-types.ts";
 
 type Same<X> = NDArray<T.DTypeOf<X>>;
 type Positions = NDArray<"int64">;
 type Average<X> = T.Accumulated<T.DTypeOf<X>>["average"];
-
-export interface PartitionOptions {
-  /** The last by default. `null` flattens the array first. */
-  readonly axis?: number | null;
-}
-
-export interface SortOptions extends PartitionOptions {
-  /** Puts the greatest first. NaN stays last, and equal elements still keep their order. */
-  readonly descending?: boolean;
-  /** Whether equal elements must keep their order, as by default. */
-  readonly stable?: boolean;
-}
-
-export interface TopKOptions extends PartitionOptions {
-  /** `false` takes the least elements. */
-  readonly largest?: boolean;
-}
 
 export interface SearchOptions {
   /** Whether a value goes before its equals, as by default, or after them. */
@@ -67,13 +51,6 @@ export interface Unique {
     x: X,
     options: T.Exactly<O, UniqueOptions>,
   ): [Extras<O>] extends [never] ? Same<X> : Pick<UniqueResult<T.DTypeOf<X>>, "values" | Extras<O>>;
-}
-
-export type MedianOptions = Omit<T.ReductionOptions, "where">;
-
-export interface QuantileOptions<Method extends QuantileMethod = QuantileMethod> extends MedianOptions {
-  /** How to estimate between two elements, by NumPy's name for it. `"linear"` by default. */
-  readonly method?: Method;
 }
 
 export interface Median {

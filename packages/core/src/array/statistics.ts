@@ -5,6 +5,7 @@ import * as missing from "../statistics/missing.ts";
 import * as summaries from "../statistics/summaries.ts";
 import { face } from "./face.ts";
 import type { NDArray } from "./ndarray.ts";
+import type { AverageOptions, KurtosisOptions, MomentOptions } from "./option-types.ts";
 import type * as T from "./static-types.ts";
 
 type Results<D extends DType> = T.Accumulated<D> & { same: D; count: "int64" };
@@ -25,12 +26,6 @@ export interface Statistic<Known, Rule extends keyof Results<DType>> {
 
 type Unmasked = Omit<T.ReductionOptions, "where">;
 type Average<X> = NDArray<T.Accumulated<T.DTypeOf<X>>["average"]>;
-
-/** The options of `skewness` and `kurtosis`. */
-export interface MomentOptions extends Unmasked {
-  /** Whether to leave the sample's bias uncorrected, as by default. */
-  readonly bias?: boolean;
-}
 
 /** The options of `corrcoef`. */
 export interface CorrelationOptions {
@@ -70,11 +65,11 @@ export const countNonzero = face<Statistic<T.ReductionOptions, "count">>(summari
 /** The greatest element less the least. */
 export const ptp = face<Statistic<Unmasked, "same">>(summaries.ptp);
 /** The mean, with `weights` of the array's shape or of the shape of the reduced axes. */
-export const average = face<Statistic<Unmasked & { readonly weights?: T.Operand }, "average">>(summaries.average);
+export const average = face<Statistic<AverageOptions, "average">>(summaries.average);
 /** The third standardised moment. `{ bias: false }` gives the sample's estimate. */
 export const skewness = face<Statistic<MomentOptions, "average">>(summaries.skewness);
 /** The fourth standardised moment less 3, or with `{ fisher: false }` as it is. `{ bias: false }` gives the sample's estimate. */
-export const kurtosis = face<Statistic<MomentOptions & { readonly fisher?: boolean }, "average">>(summaries.kurtosis);
+export const kurtosis = face<Statistic<KurtosisOptions, "average">>(summaries.kurtosis);
 
 /** The covariance matrix, with one variable a row unless `rowVar` is false. It also takes `correction`, `fWeights` and `aWeights`. */
 export const cov = face<Pairwise<CovarianceOptions>>(covariance.cov);
