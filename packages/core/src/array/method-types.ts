@@ -19,18 +19,22 @@ type Method<A extends ArrayType, Args extends unknown[], R extends Rule = "same"
 ) => Of<A, Results<D>[R]>;
 
 /** Takes an axis or axes, options, or both, after the arguments in `Before`. */
-type Along<
+interface Along<
   A extends ArrayType,
   Known extends { readonly axis?: unknown },
   R extends Rule,
   Before extends unknown[] = [],
-> = <D extends DType, const Given extends Known = never>(
-  this: T.Typed<D>,
-  ...args:
-    | [...Before, axis?: Known["axis"]]
-    | [...Before, options: T.Exactly<Given, Known>]
-    | [...Before, axis: Known["axis"], options: T.Exactly<Given, Omit<Known, "axis">>]
-) => Of<A, [Given] extends [never] ? Results<D>[R] : T.Chosen<Given, Results<D>[R]>>;
+> {
+  <D extends DType>(this: T.Typed<D>, ...args: [...Before, axis?: Known["axis"]]): Of<A, Results<D>[R]>;
+  <D extends DType, const Given extends Known>(
+    this: T.Typed<D>,
+    ...args: [...Before, options: T.Exactly<Given, Known>]
+  ): Of<A, T.Chosen<Given, Results<D>[R]>>;
+  <D extends DType, const Given extends Known>(
+    this: T.Typed<D>,
+    ...args: [...Before, axis: Known["axis"], options: T.Exactly<Given, Omit<Known, "axis">>]
+  ): Of<A, T.Chosen<Given, Results<D>[R]>>;
+}
 
 type Axis<Given = number> = Given | { readonly axis?: Given };
 type Whole = number | T.Typed;

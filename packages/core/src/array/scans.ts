@@ -1,4 +1,4 @@
-import type { DefaultFloat, DType } from "../dtypes.ts";
+import type { DefaultFloat } from "../dtypes.ts";
 import * as taking from "../ops/take.ts";
 import * as compaction from "../scans/compaction.ts";
 import * as counting from "../scans/counting.ts";
