@@ -63,6 +63,7 @@ onEachDevice(({ device, float, hasFloat64, isSampled, sample }) => {
       [1, 1],
       [37, 3],
       [9, 64],
+      [11, 256],
       [3, 65],
       [5, 300],
       [1, 2817],
@@ -163,6 +164,12 @@ onEachDevice(({ device, float, hasFloat64, isSampled, sample }) => {
       }
     });
 
+    test.runIf(isQuick)("finds the median of rows whose sample misleads, as about one in a hundred does", () => {
+      const values = scrambled(400 * 2049, 1e6);
+      const medians = rowsOf(values, 2049).map((row) => Float32Array.from(row).sort()[1024]);
+      expectNumbers(lw.median(on(values, "float32", [400, 2049]), 1), medians, "medians");
+    });
+
     test("gives medians and quantiles, with NaN spreading or skipped", () => {
       const x = on([7, 1, 3, 5, 4, NAN, 2, 8, NAN, NAN, NAN, NAN], "float32", [3, 4]);
       expectArray(lw.median(x, 1), "float32", [4, NAN, NAN]);
@@ -193,6 +200,12 @@ onEachDevice(({ device, float, hasFloat64, isSampled, sample }) => {
       const candidates = on([-1n, 2n ** 60n + 1n, ...scrambled(40, 9).map(BigInt)], "int64");
       const x = on([2n ** 64n - 1n, 2n ** 60n, 2n ** 60n + 1n], "uint64");
       expectArray(lw.isin(x, candidates), "bool", [false, false, true]);
+    });
+
+    test.each(sample([1, 1e6], 1))("finds integers among candidates that lie %d apart", (spacing) => {
+      const [values, candidates] = [scrambled(300, 250), scrambled(60, 100)].map((all) => all.map((v) => v * spacing));
+      const expected = values.map((value) => candidates.includes(value));
+      expectArray(lw.isin(on(values, "int32"), on(candidates, "int64")), "bool", expected);
     });
 
     test("keeps NaNs apart in the standard's functions, and together in unique", () => {

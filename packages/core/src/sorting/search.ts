@@ -7,17 +7,21 @@ import { sameNumbers } from "../layout/shape.ts";
 import { checkChoice, requireRank } from "../ops/arguments.ts";
 import { along, lyingAlong, ravel } from "../ops/axis-views.ts";
 import { cast } from "../ops/cast.ts";
+import { filled } from "../ops/creation.ts";
 import { equal, isnan, lessEqual, logicalNot, logicalOr, minimum, subtract } from "../ops/elementwise.ts";
-import { get } from "../ops/indexing.ts";
+import { Positions } from "../ops/index-plan.ts";
+import { get, set } from "../ops/indexing.ts";
 import { commonDType, deviceOf, operandOf, valueFor } from "../ops/operand.ts";
 import { checkFlag, checkOptions } from "../ops/options.ts";
 import { REDUCTIONS } from "../ops/reductions.ts";
 import { takeAt } from "../ops/take.ts";
 import { flip } from "../ops/views.ts";
+import { counterFor } from "../scans/launch.ts";
 import { launched, sortRows } from "./rows.ts";
 
 /** Up to this many, comparing with each candidate beats a search. */
 const FEW_CANDIDATES = 32;
+const TABLE_BYTES_PER_ELEMENT = 8;
 
 /** Two arguments as arrays, and the dtype to compare them in. A plain integer need not fit the array beside it. */
 function comparands(operation: string, args: readonly unknown[]): [Value, Value, DType] {
@@ -75,9 +79,25 @@ export function digitize(givenX: unknown, givenBins: unknown, given?: unknown): 
   throw new RangeError("digitize: the bins must rise or fall throughout. Use sort() on them first.");
 }
 
+/** Looks integers up in a table of the candidates' range, unless that would be too large. */
+function isInTable(x: Value, candidates: Value): Value | undefined {
+  const ends = [REDUCTIONS.min(candidates), REDUCTIONS.max(candidates)];
+  const [least, greatest] = ends.map((end) => BigInt(itemOf("isin", end, true)));
+  const range = Number(greatest - least) + 1;
+  if (range > TABLE_BYTES_PER_ELEMENT * (x.size + candidates.size)) return undefined;
+  // What lies below the range wraps round to above it, where one more entry says no.
+  const entryOf = (integers: Value): Value =>
+    cast(minimum.of(subtract.of(cast(integers, "uint64"), BigInt.asUintN(64, least)), range), counterFor(range + 1));
+  const table = filled(x.device, "bool", [range + 1], false);
+  set(table, [new Positions(entryOf(candidates))], true);
+  return takeAt(table, entryOf(x));
+}
+
 function isAmong(x: Value, candidates: Value, common: DType): Value {
   if (candidates.size <= FEW_CANDIDATES)
     return REDUCTIONS.any(equal.of(lyingAlong(candidates, 0, x.shape.length + 1), x), 0);
+  const lookedUp = !isInexact(common) && x.size > 0 && isInTable(x, candidates);
+  if (lookedUp) return lookedUp;
   // No dtype holds both uint64 and a signed integer, but wrapping loses nothing, and the last comparison is exact.
   const wraps = isInexact(common) && [x, candidates].every(({ dtype }) => isSigned(dtype) || dtype === "uint64");
   const dtype = wraps ? "uint64" : common;

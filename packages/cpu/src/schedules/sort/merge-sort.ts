@@ -22,7 +22,7 @@ const SCALAR_BLOCK = 128;
 /** A task takes about this many items, in whole rows if they are short. */
 const TASK_ITEMS = 2 ** 12;
 /** Up to this length, each lane sorts a row of its own. */
-const SHORT_ROW = 64;
+const SHORT_ROW = 256;
 /** Sorting an item takes about as long as this many steps of a map. */
 const WORK_PER_ITEM = 16;
 
