@@ -30,6 +30,8 @@ import { counterFor } from "./launch.ts";
 export interface Bins {
   readonly count: number;
   readonly edges: Value;
+  /** In the widest float. */
+  widths(): Value;
   /** Whether each element is in a bin, and if so in which. */
   readonly isInside: Value;
   readonly index: Value;
@@ -71,6 +73,12 @@ const guessBin = binary("guessBin", {
   cost: 3,
 });
 
+function gapsBetween(edges: Value): Value {
+  const float = edges.device.narrow("float64");
+  const exact = isFloat(edges.dtype) ? edges : cast(edges, float);
+  return cast(subtract.of(along(exact, 0, 1, edges.size - 1), along(exact, 0, 0, edges.size - 1)), float);
+}
+
 function evenBins(operation: string, x: Value, count: number, range: unknown, keepsFloat: boolean): Bins {
   const { device } = x;
   const working = range == null && x.size > 0 && isFloat(x.dtype) ? x.dtype : "float64";
@@ -84,7 +92,14 @@ function evenBins(operation: string, x: Value, count: number, range: unknown, ke
       `${operation}: ${dtype} cannot tell ${count} bins apart from ${ends.join(" to ")}. Use fewer, or a wider dtype.`,
     );
   }
-  const table = upload(device, widened(dtype), [count + 1], numbers);
+  const edges = cast(upload(device, widened(dtype), [count + 1], numbers), dtype);
+  // Without float64, rounding an edge could carry it past an integer, and would lose digits of the widths.
+  const isNarrowed = dtype !== working && !(keepsFloat && isFloat(x.dtype));
+  const thresholds =
+    isNarrowed && !isFloat(x.dtype)
+      ? Float32Array.from(exact, Math.ceil).with(count, Math.floor(exact[count]))
+      : numbers;
+  const table = thresholds === numbers ? cast(edges, widened(dtype)) : upload(device, dtype, [count + 1], thresholds);
   const values = cast(x, table.dtype);
   // Dividing first keeps the widest and the narrowest ranges from overflowing.
   const position = multiply.of(divide.of(subtract.of(values, first), last - first), count);
@@ -100,8 +115,17 @@ function evenBins(operation: string, x: Value, count: number, range: unknown, ke
   const [isBelow, isAbove] = [less.of(values, edgeAfter(0)), greaterEqual.of(values, edgeAfter(1))];
   return {
     count,
-    edges: copy(table, dtype),
-    isInside: logicalAnd.of(greaterEqual.of(values, first), lessEqual.of(values, last)),
+    edges,
+    widths: () =>
+      isNarrowed
+        ? upload(
+            device,
+            dtype,
+            [count],
+            new Float32Array(count).map((_, at) => exact[at + 1] - exact[at]),
+          )
+        : gapsBetween(edges),
+    isInside: logicalAnd.of(greaterEqual.of(values, thresholds[0]), lessEqual.of(values, thresholds[count])),
     index: minimum.of(subtract.of(add.of(bin, isAbove), isBelow), count - 1),
   };
 }
@@ -120,6 +144,7 @@ function binsBetween(operation: string, x: Value, given: unknown): Bins {
   return {
     count,
     edges,
+    widths: () => gapsBetween(edges),
     isInside: logicalAnd.of(greaterEqual.of(x, at(edges, 0, 0)), lessEqual.of(x, at(edges, 0, count))),
     // Only the inner edges are searched, so the last bin has its right edge too.
     index: searchsorted(along(edges, 0, 1, count - 1), x, { side: "right" }),

@@ -6,7 +6,7 @@ import { checkLimits, sameNumbers, sizeOf } from "../layout/shape.ts";
 import { optionsOrFirst, requireRank, valuesOf } from "../ops/arguments.ts";
 import { along, at, lyingAlong } from "../ops/axis-views.ts";
 import { cast } from "../ops/cast.ts";
-import { add, divide, logicalAnd, multiply, subtract } from "../ops/elementwise.ts";
+import { add, divide, logicalAnd, multiply } from "../ops/elementwise.ts";
 import { asValue } from "../ops/operand.ts";
 import { checkFlag } from "../ops/options.ts";
 import { REDUCTIONS, totalDType } from "../ops/reductions.ts";
@@ -35,12 +35,10 @@ function countIn(operation: string, grid: readonly Bins[], weights: Value | unde
 
 /** Scales counts so that their integral over the grid is 1. */
 function densityOf(counts: Value, grid: readonly Bins[]): Value {
-  const float = counts.device.narrow("float64");
-  const perUnit = grid.reduce((scaled, { edges, count }, axis) => {
-    const exact = isInexact(edges.dtype) ? edges : cast(edges, float);
-    const widths = subtract.of(along(exact, 0, 1, count), along(exact, 0, 0, count));
-    return divide.of(scaled, lyingAlong(cast(widths, float), axis, grid.length));
-  }, counts);
+  const perUnit = grid.reduce(
+    (scaled, bins, axis) => divide.of(scaled, lyingAlong(bins.widths(), axis, grid.length)),
+    counts,
+  );
   return divide.of(perUnit, REDUCTIONS.sum(counts));
 }
 
