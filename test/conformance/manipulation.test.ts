@@ -133,6 +133,7 @@ onEachDevice(({ device, float, hasFloat64 }) => {
 
   test("inspection knows the device's dtypes", () => {
     const info = lw.arrayNamespaceInfo();
+    expect([lw.arrayApiVersion, info.capabilities()["max dimensions"]]).toEqual(["2025.12", 32]);
     expect(info.defaultDtypes({ device })["real floating"]).toBe(float);
     expect(info.dtypes({ device, kind: "complex floating" })).toEqual(
       hasFloat64 ? ["complex64", "complex128"] : ["complex64"],

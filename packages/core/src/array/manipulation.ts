@@ -167,7 +167,8 @@ export const ravel = face<Keeps<[]>>(axisViews.ravel);
 /** The elements as a vector of its own, in row-major order. */
 export const flatten = face<Keeps<[]>>(axisViews.flatten);
 
-interface AtLeast extends Keeps<[]> {
+interface AtLeast {
+  <X extends T.Operand>(x: X): NDArray<T.DTypeOf<X>>;
   <X extends readonly T.Operand[]>(...arrays: X): Arrays<X>;
 }
 

@@ -10,8 +10,8 @@ import type { ConvolutionJob } from "./schedules.ts";
 const CHUNK = 64;
 
 /** Computes and stores one output, which is among the `width` neighbours from `first` on that run in step. */
-export function writeConvolution(
-  source: Source<ConvolutionJob>,
+export function writeConvolution<Job extends ConvolutionJob>(
+  source: Source<Job>,
   dtype: DType,
   output: Term,
   first: Term,
