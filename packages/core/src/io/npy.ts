@@ -21,18 +21,23 @@ import { downloadBytes } from "./to-host.ts";
 /** A claimed size is believed, and allocated, once this share of it has been read. */
 const CONVINCING_SHARE = 1 / 8;
 
+/** With no copy to keep in the cache, fewer and larger calls to the system are faster. */
+const LENT_PIECE_BYTES = 2 ** 24;
+
 const SWAPS = { 2: "swap16", 4: "swap32", 8: "swap64" } as const;
 
 const partOf = (flat: Value, start: number, count: number): Value =>
   flat.view({ shape: [count], strides: flat.strides, offset: flat.offset + start * flat.strides[0] });
 
-/** The memory of part of a vector, where a file can be read into it or written from it with no copy between. */
-function lentBytes(part: Value): Uint8Array | undefined {
-  const { driver, checks } = part.device.runtime;
-  if (!driver.lend || part.storage.pending || !isContiguous(part)) return undefined;
-  const buffer = part.storage.buffer();
+/** The memory of a vector's next piece, where a file can be read into it or written from it with no copy between. */
+function lentBytes(flat: Value, start: number): Uint8Array | undefined {
+  const { driver, checks } = flat.device.runtime;
+  if (!driver.lend || flat.storage.pending || !isContiguous(flat)) return undefined;
+  const buffer = flat.storage.buffer();
   checks.require(buffer.checks);
-  return driver.lend(buffer.memory, part.offset * bytesOf(part.dtype), part.size * bytesOf(part.dtype));
+  const itemBytes = bytesOf(flat.dtype);
+  const length = Math.min((flat.size - start) * itemBytes, LENT_PIECE_BYTES);
+  return driver.lend(buffer.memory, (flat.offset + start) * itemBytes, length);
 }
 
 export function load(path: unknown, given?: unknown): Value {
@@ -66,12 +71,11 @@ export function readNpy(origin: Origin, source: Source, { device, dtype: wanted 
   const waiting: [start: number, piece: Value][] = [];
   const isVerbatim = dtype === header.dtype && dtype !== "bool" && !header.isBigEndian;
   for (let done = 0; done < size; ) {
-    const count = Math.min(size - done, PIECE_BYTES / itemBytes);
-    const lent = flat && isVerbatim ? lentBytes(partOf(flat, done, count)) : undefined;
-    const bytes = room.subarray(0, count * itemBytes);
+    const lent = flat && isVerbatim ? lentBytes(flat, done) : undefined;
+    const bytes = room.subarray(0, (size - done) * itemBytes);
     source.fill(lent ?? bytes);
     if (!lent) waiting.push([done, uploadPiece(origin, bytes, header, device, dtype)]);
-    done += count;
+    done += (lent ?? bytes).length / itemBytes;
     if (done >= size * CONVINCING_SHARE) flat ??= allocate();
     if (flat) for (const [start, piece] of waiting.splice(0)) moveInto(partOf(flat, start, piece.size), piece);
   }
@@ -111,12 +115,12 @@ export function writeNpy(x: Value, sink: Sink): void {
   const flat = withShape(isFortran ? reversed : x, [x.size]);
   const itemBytes = bytesOf(dtype);
   const room = Buffer.allocUnsafeSlow(Math.min(x.size * itemBytes, PIECE_BYTES));
-  for (let done = 0; done < x.size; done += room.length / itemBytes) {
-    const bytes = room.subarray(0, (x.size - done) * itemBytes);
-    const part = partOf(flat, done, bytes.length / itemBytes);
-    const lent = dtype === x.dtype ? lentBytes(part) : undefined;
-    if (!lent) downloadBytes(part, bytes, dtype);
-    sink(lent ?? bytes);
+  for (let done = 0; done < x.size; ) {
+    const lent = dtype === x.dtype ? lentBytes(flat, done) : undefined;
+    const bytes = lent ?? room.subarray(0, (x.size - done) * itemBytes);
+    if (!lent) downloadBytes(partOf(flat, done, bytes.length / itemBytes), bytes, dtype);
+    sink(bytes);
+    done += bytes.length / itemBytes;
   }
   if (flat.storage !== x.storage) flat.storage.replace(undefined);
 }
