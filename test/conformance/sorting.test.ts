@@ -110,6 +110,7 @@ onEachDevice(({ device, float, hasFloat64, isSampled, sample }) => {
     test("go along any axis of any view, and leave it unchanged", () => {
       const x = on([5, 1, 4, 2, 6, 0], "float32", [2, 3]);
       expectNumbers(lw.sort(x, 0), [2, 1, 0, 5, 6, 4], "axis 0");
+      expectNumbers(lw.sort(x, 0, { descending: true }), [5, 6, 4, 2, 1, 0], "axis 0, descending");
       expectNumbers(lw.argsort(x.T.get("::-1")), [1, 0, 0, 1, 1, 0], "a reversed transpose");
       expectArray(lw.sort(x.get(1)), "float32", [0, 2, 6]);
       expectArray(lw.sort(x, { axis: null }), "float32", [0, 1, 2, 4, 5, 6]);

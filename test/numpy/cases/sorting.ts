@@ -74,12 +74,12 @@ const partitions = (["partition", "argpartition"] as const).map(
 
 const repeating = (sized: Sized) => ({ x: sized.vector({ dtype: "int64", range: [0, sized.n >> 2] }) });
 
-/** The standard leaves the order of distinct values open, and NumPy's is sorted only in `unique`. */
-const standardUnique = (name: "uniqueAll" | "uniqueCounts" | "uniqueInverse", python: string, flags: string): Case => ({
+/** The standard leaves the order open. NumPy's `unique` sorts, and keeps NaNs in order if it is asked for indices. */
+const standardUnique = (name: "uniqueAll" | "uniqueCounts" | "uniqueInverse", python: string, parts: string): Case => ({
   name,
   draw: (draw) => ({ x: draw.array() }),
   ours: ({ x }) => FUNCTIONS[name](x),
-  numpy: `np.unique(x, equal_nan=False, ${flags})`,
+  numpy: `found = np.unique(x, True, True, True, equal_nan=False)\ntuple(found[at] for at in (${parts}))`,
   numpyTimed: `np.${python}(x)`,
   timed: repeating,
 });
@@ -191,9 +191,9 @@ np.take_along_axis(x, best, axis), best`,
       invert: false,
     }),
   },
-  standardUnique("uniqueAll", "unique_all", "return_index=True, return_inverse=True, return_counts=True"),
-  standardUnique("uniqueCounts", "unique_counts", "return_counts=True"),
-  standardUnique("uniqueInverse", "unique_inverse", "return_inverse=True"),
+  standardUnique("uniqueAll", "unique_all", "0, 1, 2, 3"),
+  standardUnique("uniqueCounts", "unique_counts", "0, 3"),
+  standardUnique("uniqueInverse", "unique_inverse", "0, 2"),
   {
     name: "uniqueValues",
     draw: (draw) => ({ x: draw.array() }),

@@ -13,6 +13,9 @@ type Same<X> = NDArray<T.DTypeOf<X>>;
 type Positions = NDArray<"int64">;
 type Average<X> = T.Accumulated<T.DTypeOf<X>>["average"];
 
+/** The options, or an axis and then the other options. */
+export type AlongAxis<Options> = [options?: Options] | [axis: number | null, options?: Omit<Options, "axis">];
+
 export interface SearchOptions {
   /** Whether a value goes before its equals, as by default, or after them. */
   readonly side?: "left" | "right";
@@ -78,10 +81,10 @@ export interface Quantile {
  * A sorted copy, along the last axis by default. NaN comes last, −0 equals 0, and complex numbers go by their real and
  * then their imaginary part. Options: `axis`, `descending`, `stable`.
  */
-export const sort = face<<X extends T.Operand>(x: X, options?: number | null | SortOptions) => Same<X>>(sorts.sort);
+export const sort = face<<X extends T.Operand>(x: X, ...options: AlongAxis<SortOptions>) => Same<X>>(sorts.sort);
 
 /** The positions that sort an axis, as `sort` orders it. Those of equal elements rise. Options: `axis`, `descending`, `stable`. */
-export const argsort = face<(x: T.Operand, options?: number | null | SortOptions) => Positions>(sorts.argsort);
+export const argsort = face<(x: T.Operand, ...options: AlongAxis<SortOptions>) => Positions>(sorts.argsort);
 
 /**
  * The `k` greatest elements along an axis and their positions, best first, with ties in the order of position. NaN is
@@ -91,7 +94,7 @@ export const topK = face<
   <X extends T.Operand>(
     x: X,
     k: number | T.Typed,
-    options?: number | null | TopKOptions,
+    ...options: AlongAxis<TopKOptions>
   ) => { values: Same<X>; indices: Positions }
 >(sorts.topK);
 

@@ -6,21 +6,20 @@ import { HostList, type TypedArray, upload } from "../io/from-host.ts";
 import { download } from "../io/to-host.ts";
 import { pickAxes } from "../layout/layout.ts";
 import { axesOf, type Shape, sizeOf } from "../layout/shape.ts";
-import { checkChoice, optionsOrFirst } from "../ops/arguments.ts";
+import { checkChoice } from "../ops/arguments.ts";
 import { along } from "../ops/axis-views.ts";
 import { cast, copy } from "../ops/cast.ts";
 import { filled } from "../ops/creation.ts";
 import { ternary } from "../ops/define.ts";
 import { equal, isnan } from "../ops/elementwise.ts";
 import { asValue } from "../ops/operand.ts";
-import { checkOptions, isPlainObject } from "../ops/options.ts";
 import { REDUCTIONS, reducedAxes } from "../ops/reductions.ts";
 import { where } from "../ops/select.ts";
 import { takeAt } from "../ops/take.ts";
 import { transpose, withShape } from "../ops/views.ts";
 import { CHOOSING, METHODS, type QuantileMethod } from "./quantile-methods.ts";
 import { pick, sortRows } from "./rows.ts";
-import { risingDistinct } from "./sort.ts";
+import { axisAndOptions, risingDistinct } from "./sort.ts";
 
 /** From the nearer end, so that it rises with `t`. A weighted mean serves where the difference is not finite. */
 function interpolate(a: Term, b: Term, t: Term): Term {
@@ -150,19 +149,12 @@ function fractionsOf(name: string, given: unknown, whole: number): Request["frac
   return { numbers: numbers.map((q) => q / whole), shape: (list ?? (given as Value)).shape };
 }
 
-/** As for every reduction, the axis may come on its own, before the other options. */
-function optionsOf<Key extends string>(name: string, [first, second]: readonly unknown[], own: readonly Key[]) {
-  if (second === undefined) return optionsOrFirst(name, first, ["axis", "keepDims", ...own]);
-  if (isPlainObject(first)) throw new TypeError(`${name}: the options must be the last argument.`);
-  return { ...checkOptions(name, second, ["keepDims", ...own]), axis: first };
-}
-
 const METHOD_NAMES = Object.keys(METHODS) as QuantileMethod[];
 
 const quantileIn =
   (name: string, whole: number, skipsNan: boolean) =>
   (x: unknown, q: unknown, ...rest: unknown[]): Value => {
-    const options = optionsOf(name, rest, ["method"]);
+    const options = axisAndOptions(name, rest, ["keepDims", "method"]);
     const method = checkChoice(name, "method", options.method, METHOD_NAMES);
     const request = { name, fractions: fractionsOf(name, q, whole), method, skipsNan, blend: interpolated };
     return quantilesOf(asValue(name, x), request, options);
@@ -173,7 +165,7 @@ const medianOf =
   (x: unknown, ...rest: unknown[]): Value => {
     const fractions = { numbers: [0.5], shape: [] };
     const request = { name, fractions, method: "linear", skipsNan, blend: averaged } as const;
-    return quantilesOf(asValue(name, x), request, optionsOf(name, rest, []));
+    return quantilesOf(asValue(name, x), request, axisAndOptions(name, rest, ["keepDims"]));
   };
 
 export const quantile = quantileIn("quantile", 1, false);

@@ -6,8 +6,19 @@ import { moveaxis, ravel } from "../ops/axis-views.ts";
 import { copy } from "../ops/cast.ts";
 import { filled } from "../ops/creation.ts";
 import { asValue } from "../ops/operand.ts";
-import { checkFlag } from "../ops/options.ts";
+import { checkFlag, checkOptions, isPlainObject } from "../ops/options.ts";
 import { arrange, front, lengthOf, orderOf, pick, sortRows } from "./rows.ts";
+
+/** As in a reduction, the axis may come on its own, before the other options. */
+export function axisAndOptions<Key extends string>(
+  name: string,
+  [first, second]: readonly unknown[],
+  others: readonly Key[],
+): Partial<Record<Key | "axis", unknown>> {
+  if (second === undefined) return optionsOrFirst(name, first, ["axis", ...others]);
+  if (isPlainObject(first)) throw new TypeError(`${name}: the options must be the last argument.`);
+  return { ...checkOptions(name, second, others), axis: first };
+}
 
 /** The array with an axis moved last, and the way back for a result. The axis is the last by default, and null flattens. */
 function rowsAlong(operation: string, given: unknown, givenAxis: unknown = -1): [Value, (result: Value) => Value] {
@@ -20,8 +31,8 @@ function rowsAlong(operation: string, given: unknown, givenAxis: unknown = -1): 
 
 const sorting =
   (name: string, givesPositions: boolean) =>
-  (x: unknown, given?: unknown): Value => {
-    const options = optionsOrFirst(name, given, ["axis", "descending", "stable"]);
+  (x: unknown, ...rest: unknown[]): Value => {
+    const options = axisAndOptions(name, rest, ["descending", "stable"]);
     const descending = checkFlag(name, "descending", options.descending);
     const stable = checkFlag(name, "stable", options.stable, true);
     const [rows, restore] = rowsAlong(name, x, options.axis);
@@ -35,8 +46,8 @@ export const risingDistinct = (ranks: Iterable<number>): number[] => [...new Set
 
 const partitioning =
   (name: string, givesPositions: boolean) =>
-  (x: unknown, kth: unknown, given?: unknown): Value => {
-    const [rows, restore] = rowsAlong(name, x, optionsOrFirst(name, given, ["axis"]).axis);
+  (x: unknown, kth: unknown, ...rest: unknown[]): Value => {
+    const [rows, restore] = rowsAlong(name, x, axisAndOptions(name, rest, []).axis);
     const length = lengthOf(rows);
     const ranks = checkWholes(name, "kth", kth).map((rank) => {
       if (rows.size === 0 || (rank >= -length && rank < length)) return rank < 0 ? rank + length : rank;
@@ -59,8 +70,8 @@ function bestPositions(rows: Value, count: number, descending: boolean): Value {
   return isSorted ? chosen : pick(chosen, orderOf(pick(rows, chosen), descending));
 }
 
-export function topK(x: unknown, k: unknown, given?: unknown): { values: Value; indices: Value } {
-  const options = optionsOrFirst("topK", given, ["axis", "largest"]);
+export function topK(x: unknown, k: unknown, ...rest: unknown[]): { values: Value; indices: Value } {
+  const options = axisAndOptions("topK", rest, ["largest"]);
   const largest = checkFlag("topK", "largest", options.largest, true);
   const [rows, restore] = rowsAlong("topK", x, options.axis);
   const count = checkWhole("topK", "k", k, 0);
