@@ -1,6 +1,6 @@
 import * as lw from "lanewise";
 import { callFunction } from "../../conformance/harness/calls.ts";
-import { ALL, type Case, FLOATS, INTEGERS, NUMERIC, REAL, WIDE_FLOATS } from "../harness/case.ts";
+import { ALL, type Case, INEXACT, INTEGERS, NUMERIC, REAL, WIDE_FLOATS } from "../harness/case.ts";
 import type { Draw } from "../harness/draw.ts";
 
 /** One to three arrays that differ only along an axis, of one dtype or several. */
@@ -366,7 +366,7 @@ export const cases: Case[] = [
   },
   {
     name: "finfo",
-    draw: (draw) => ({ dtype: draw.pick([...FLOATS, "complex64", "complex128"]) }),
+    draw: (draw) => ({ dtype: draw.dtype(INEXACT) }),
     ours: ({ dtype }) => lw.finfo(dtype),
     numpy: `f = np.finfo(dtype)
 (f.dtype.name, f.bits, *map(float, (f.eps, f.max, f.min, f.smallest_normal, f.smallest_subnormal)))`,
