@@ -169,6 +169,12 @@ test("bfloat16 has its limits, and 64-bit limits are bigints", () => {
   expect(lw.iinfo("uint64").max).toBe(18446744073709551615n);
 });
 
+test("several dtypes promote to the narrowest that holds them all", () => {
+  const dtypes = ["int8", "uint16", "float32"] as const;
+  expect(lw.resultType(...dtypes)).toBe("float32");
+  expect(lw.concat(dtypes.map((dtype) => lw.zeros(1, { dtype, device: "cpu" }))).dtype).toBe("float32");
+});
+
 test("dtypes flow through lists of arrays", () => {
   const [bytes, floats] = [
     lw.zeros(2, { dtype: "int8", device: "cpu" }),

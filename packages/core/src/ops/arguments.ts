@@ -1,4 +1,4 @@
-import type { DType } from "../dtypes.ts";
+import { type DType, isInexact } from "../dtypes.ts";
 import { ShapeError, show } from "../errors.ts";
 import { Value } from "../graph/value.ts";
 import { isComplexNumber } from "../io/from-host.ts";
@@ -6,11 +6,20 @@ import { itemOf } from "../io/to-host.ts";
 import { commonDType, deviceOf, operandOf, valueFor } from "./operand.ts";
 import { checkOptions, isPlainObject } from "./options.ts";
 
+/** The order in which to promote several: float32 holds both int8 and uint16, but not the int32 that they make. */
+export function inexactFirst<Item>(items: readonly Item[], dtypeOf: (item: Item) => DType): readonly Item[] {
+  if (items.length <= 2) return items;
+  return items.toSorted((a, b) => Number(isInexact(dtypeOf(b))) - Number(isInexact(dtypeOf(a))));
+}
+
 /** Arguments as arrays on one device, and their common dtype. Plain data takes that dtype, and arrays keep their own. */
 export function valuesOf(operation: string, args: readonly unknown[]): [values: Value[], dtype: DType] {
   const device = deviceOf(operation, args);
   const operands = args.map((given) => operandOf(operation, device, given));
-  const dtype = commonDType(device, operands);
+  const dtype = commonDType(
+    device,
+    inexactFirst(operands, (operand) => (operand instanceof Value ? operand.dtype : "bool")),
+  );
   return [operands.map((operand) => valueFor(operation, device, operand, dtype)), dtype];
 }
 

@@ -15,7 +15,7 @@ import { DTypeError, show } from "../errors.ts";
 import { Value } from "../graph/value.ts";
 import { dtypeOfTypedArray, HostList } from "../io/from-host.ts";
 import { MAX_RANK } from "../layout/shape.ts";
-import { checkChoice, optionsOrFirst } from "./arguments.ts";
+import { checkChoice, inexactFirst, optionsOrFirst } from "./arguments.ts";
 import { checkOptions } from "./options.ts";
 
 const dtypeOf = (operation: string, given: unknown): DType =>
@@ -40,7 +40,7 @@ export function resultType(...args: unknown[]): DType {
   }
   const dtype =
     strong.length > 0
-      ? weak.reduce(promoteWeak, strong.reduce(promote))
+      ? weak.reduce(promoteWeak, inexactFirst(strong, (each) => each).reduce(promote))
       : weak.map((kind): DType => DTYPE_OF_WEAK[kind]).reduce(promote);
   return args.find((given) => given instanceof Value)?.device.narrow(dtype) ?? dtype;
 }
