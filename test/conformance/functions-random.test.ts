@@ -9,9 +9,9 @@ import { randomSource } from "./harness/inputs.ts";
 import { passedHelper, randomFunction, upToRounding } from "./harness/random-functions.ts";
 import { range } from "./model/shapes.ts";
 
-/** `LANEWISE_TEST_SEEDS=1000:3000` runs other functions, or more. */
-const [FIRST, END] = (process.env.LANEWISE_TEST_SEEDS ?? (FULL ? "0:400" : "0:32")).split(":").map(Number);
-const SEEDS = range(END - FIRST).map((i) => FIRST + i);
+/** `LANEWISE_TEST_SEEDS=1000-2999` runs other functions, or more. */
+const [FIRST, LAST = FIRST] = (process.env.LANEWISE_TEST_SEEDS ?? (FULL ? "0-399" : "0-31")).split("-").map(Number);
+const SEEDS = range(LAST - FIRST + 1).map((i) => FIRST + i);
 
 /** Several vectors' worth, and a ragged end. */
 const LENGTH = 203;

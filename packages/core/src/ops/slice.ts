@@ -32,8 +32,6 @@ export class Slice {
 
 const BOUND = /^[-+]?\d+$/;
 
-export const WHOLE_AXIS = new Slice(null, null, null);
-
 /** Loops repeat their slices, and parsing one costs as much as the rest of the view. */
 const parsed = new Map<string, Slice>();
 const MOST_PARSED = 256;
