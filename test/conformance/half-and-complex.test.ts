@@ -211,6 +211,24 @@ onEachDevice(({ device, hasFloat64, isFlushed, narrow }) => {
       expect(lw.where([true, false], before, z(0, 1)).toArray()).toEqual([z(5, 6), z(0, 1)]);
     });
 
+    test("long rows are gathered up to their ends, and no further", () => {
+      const x = of(count(400).map((k) => z(k, -k)));
+      const target = lw.zeros([3000], { dtype, device }).eval();
+      target.set(":213", x.get(lw.arange(213, { device }).add(1)));
+      expect(target.toArray()).toEqual(count(3000).map((k) => (k < 213 ? z(k + 1, -k - 1) : z(0, 0))));
+    });
+
+    test("linspace runs between complex ends, and arange refuses them", () => {
+      expect(lw.linspace(z(1, 4), 3, 3, { dtype, device }).toArray()).toEqual([z(1, 4), z(2, 2), z(3, 0)]);
+      expectError(() => lw.linspace(z(1, 4), 3, 3, { dtype: real, device }), lw.DTypeError, "complex ends");
+      expectError(() => lw.arange(z(1, 4), { device }), TypeError, "arange", "real");
+    });
+
+    test("astype moves to another device", () => {
+      const moved = of([z(1, 2)]).astype("complex128", { device: "reference", copy: false });
+      expect([moved.device.kind, moved.dtype, moved.toArray()]).toEqual(["reference", "complex128", [z(1, 2)]]);
+    });
+
     test("functions and kernels see { re, im }", () => {
       const x = of([z(1, 2), z(-3, 4)]);
       const turned = x.map((v, by) => ({ re: -v.im * by.im, im: v.re * by.im }), z(0, 2));

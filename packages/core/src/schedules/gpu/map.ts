@@ -128,7 +128,8 @@ function shareOf({ subgroupSize }: GpuGeometry, program: Program, fusion: Fusion
     ({ access }) => innerStrides(nest)[access] === 0 || isAligned(nest, access, fusion.accesses[access].offset, width),
   );
   const gathers = program.steps.some((step) => step.kind === "displace");
-  if (innerExtent(nest) >= 4 * width * subgroupSize && (!isWide || gathers)) return { width, spacing: subgroupSize };
+  const isSpaced = width > 1 && innerExtent(nest) >= 4 * width * subgroupSize && (!isWide || gathers);
+  if (isSpaced) return { width, spacing: subgroupSize };
   return { width: isWide ? width : 1, spacing: 1 };
 }
 
