@@ -1,5 +1,5 @@
 import type { DeviceLike } from "../device/registry.ts";
-import type { DefaultFloat, DType } from "../dtypes.ts";
+import type { Complex, DefaultFloat, DType } from "../dtypes.ts";
 import * as creation from "../ops/creation.ts";
 import { asValue } from "../ops/operand.ts";
 import { type NDArray, unwrap, unwrapOptions, wrap } from "./ndarray.ts";
@@ -103,7 +103,14 @@ export function linspace<const O extends LinspaceOptions = object>(
   stop: Bound,
   num: number,
   options?: Options<O, LinspaceOptions>,
-): NDArray<T.Chosen<O, DefaultFloat>> {
+): NDArray<T.Chosen<O, DefaultFloat>>;
+export function linspace<const O extends LinspaceOptions = object>(
+  start: Bound | Complex,
+  stop: Bound | Complex,
+  num: number,
+  options?: Options<O, LinspaceOptions>,
+): NDArray<T.Chosen<O, T.ComplexDType>>;
+export function linspace(start: unknown, stop: unknown, num: number, options?: unknown): NDArray {
   return wrap(creation.linspace(unwrap(start), unwrap(stop), unwrap(num), unwrapOptions(options)));
 }
 

@@ -145,7 +145,7 @@ export const copy = method<Like<"copy">>("copy");
 
 /** The elements converted. Floats truncate to integers. */
 export const astype =
-  method<<To extends DType>(x: T.Operand, dtype: To, options?: { readonly copy?: boolean }) => NDArray<To>>("astype");
+  method<<To extends DType>(x: T.Operand, dtype: To, options?: T.CastOptions) => NDArray<To>>("astype");
 
 /** A view of the same bytes as another dtype. If that has another size, the last axis grows or shrinks. */
 export const view = method<<To extends DType>(x: T.Operand, dtype: To) => NDArray<To>>("view");

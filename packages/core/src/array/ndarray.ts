@@ -11,8 +11,8 @@ import { type NdarrayLike, toNdarray } from "../io/scijs.ts";
 import { download, downloadAsync, itemOf, toLists } from "../io/to-host.ts";
 import { matmul, mul, type Oriented } from "../linalg/matmul.ts";
 import { addAt } from "../ops/add-at.ts";
-import { astype, copy } from "../ops/cast.ts";
-import { array, transfer } from "../ops/creation.ts";
+import { copy } from "../ops/cast.ts";
+import { array, astype, transfer } from "../ops/creation.ts";
 import type { ElementwiseFunction } from "../ops/define.ts";
 import * as elementwise from "../ops/elementwise.ts";
 import { assign, elementAt, get, set, update } from "../ops/indexing.ts";
@@ -202,7 +202,7 @@ export class NDArray<D extends DType = DType> {
     this: NDArray<A>,
     code: (total: F.Widened<Total>, element: T.ItemOf<A>) => F.Widened<Total>,
     initial: Total,
-    options?: T.Axes | T.ReductionOptions,
+    options?: T.Axes | Omit<T.ReductionOptions, "where">,
   ): NDArray<F.DTypeOfScalar<Total>> {
     return wrap(fold(valueIn(this), code, unwrap(initial), options));
   }
@@ -276,7 +276,7 @@ export class NDArray<D extends DType = DType> {
   }
 
   /** The elements converted. Floats truncate to integers, and complex numbers lose their imaginary parts. */
-  astype<To extends DType>(dtype: To, options?: { readonly copy?: boolean }): NDArray<To> {
+  astype<To extends DType>(dtype: To, options?: T.CastOptions): NDArray<To> {
     return wrap(astype(valueIn(this), dtype, options));
   }
 

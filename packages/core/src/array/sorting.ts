@@ -48,6 +48,7 @@ type Extras<O> =
   | (O extends { readonly returnInverse: true } ? "inverseIndices" : never)
   | (O extends { readonly returnCounts: true } ? "counts" : never);
 
+/** The signatures of `unique`, whose options decide what it returns. */
 export interface Unique {
   <X extends T.Operand>(x: X): Same<X>;
   <X extends T.Operand, const O extends UniqueOptions>(
@@ -56,6 +57,7 @@ export interface Unique {
   ): [Extras<O>] extends [never] ? Same<X> : Pick<UniqueResult<T.DTypeOf<X>>, "values" | Extras<O>>;
 }
 
+/** The signatures of `median` and `nanMedian`. */
 export interface Median {
   <X extends T.Operand>(x: X, options?: T.Axes | null | MedianOptions): NDArray<Average<X>>;
   <X extends T.Operand>(x: X, axis: T.Axes | null, options: Omit<MedianOptions, "axis">): NDArray<Average<X>>;
@@ -63,6 +65,7 @@ export interface Median {
 
 type Estimate<X, Method> = NDArray<Method extends keyof typeof CHOOSING ? T.DTypeOf<X> : Average<X>>;
 
+/** The signatures of `quantile` and its family. */
 export interface Quantile {
   <X extends T.Operand, Method extends QuantileMethod = "linear">(
     x: X,

@@ -43,6 +43,12 @@ export interface ArrayOptions extends CreationOptions {
   readonly shape?: ShapeLike;
 }
 
+/** The options of `astype`. */
+export interface CastOptions extends Pick<CreationOptions, "device"> {
+  /** With false, an array that needs no conversion is not copied. */
+  readonly copy?: boolean;
+}
+
 /** What every reduction takes. */
 export interface ReductionOptions {
   /** The axes to reduce. All of them by default. */

@@ -1,11 +1,10 @@
 import { bitsOf, integers, isInteger, realOf, type Term } from "@lanewise/compiler";
 import type { Device } from "../device/device.ts";
-import { checkDType, type DType, isInexact, SAFE_CASTS, widened } from "../dtypes.ts";
+import { type DType, isInexact, SAFE_CASTS, widened } from "../dtypes.ts";
 import { newValue, nodeOf, pending } from "../graph/build.ts";
 import { type ElementwiseWork, elementwise, type Node, type Pending } from "../graph/nodes.ts";
 import type { Value } from "../graph/value.ts";
 import type { Shape } from "../layout/shape.ts";
-import { checkFlag, checkOptions } from "./options.ts";
 
 function convert(given: Term, dtype: DType): Term {
   if (!isInexact(given.type as DType) || !isInteger(dtype)) return given.to(dtype);
@@ -28,9 +27,3 @@ export const copy = (x: Value, dtype = x.dtype): Value => newValue(x.device, cas
 
 /** The array itself if it has the dtype already. */
 export const cast = (x: Value, dtype: DType): Value => (x.dtype === dtype ? x : copy(x, dtype));
-
-export function astype(x: Value, given: unknown, options?: unknown): Value {
-  const dtype = x.device.require("astype", checkDType("astype", given));
-  const copies = checkFlag("astype", "copy", checkOptions("astype", options, ["copy"]).copy, true);
-  return copies ? copy(x, dtype) : cast(x, dtype);
-}

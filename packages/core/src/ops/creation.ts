@@ -1,4 +1,4 @@
-import { isInteger, type Literal } from "@lanewise/compiler";
+import { isComplex, isInteger, type Literal, realOf } from "@lanewise/compiler";
 import type { Device } from "../device/device.ts";
 import { defaultDevice, resolveDevice } from "../device/registry.ts";
 import { bytesOf, checkDType, DTYPE_OF_WEAK, type DType, isInexact, toElement, weakKindOf } from "../dtypes.ts";
@@ -6,14 +6,21 @@ import { DTypeError, ShapeError, show } from "../errors.ts";
 import { newValue } from "../graph/build.ts";
 import { Constant, Ramp } from "../graph/nodes.ts";
 import { Value } from "../graph/value.ts";
-import { dtypeOfTypedArray, HostList, isTypedArray, type TypedArray, upload } from "../io/from-host.ts";
+import {
+  dtypeOfTypedArray,
+  HostList,
+  isComplexNumber,
+  isTypedArray,
+  type TypedArray,
+  upload,
+} from "../io/from-host.ts";
 import { fromNdarray, isNdarray } from "../io/scijs.ts";
 import { downloadBytes, itemOf } from "../io/to-host.ts";
 import { bytesIn } from "../io/typed-array.ts";
 import { type Layout, rowMajor } from "../layout/layout.ts";
 import { checkShape, type Shape } from "../layout/shape.ts";
 import { cast, castNode, copy } from "./cast.ts";
-import { add, divide, equal, floor, multiply, notEqual } from "./elementwise.ts";
+import { add, complex, divide, equal, floor, multiply, notEqual } from "./elementwise.ts";
 import { homeOf, isLiteral } from "./operand.ts";
 import { checkFlag, checkOptions, isPlainObject } from "./options.ts";
 import { float32Progression } from "./progression.ts";
@@ -42,12 +49,15 @@ export function placementOf(
   return { device, dtype: dtype && device.require(operation, dtype) };
 }
 
+const itemIn = (operation: string, given: unknown): unknown =>
+  given instanceof Value && given.shape.length === 0 ? itemOf(operation, given, true) : given;
+
 /** A plain number, or the one in a 0-d array. */
 function literalArgument(operation: string, name: string, given: unknown): Literal {
-  if (given instanceof Value && given.shape.length === 0) return itemOf(operation, given, true);
-  if (isLiteral(given)) return given;
+  const item = itemIn(operation, given);
+  if (isLiteral(item)) return item;
   throw new TypeError(
-    `${operation}: ${name} must be a number, not ${given instanceof Value ? `an array of shape ${show(given.shape)}` : show(given)}.`,
+    `${operation}: ${name} must be a real number, not ${item instanceof Value ? `an array of shape ${show(item.shape)}` : show(item)}.`,
   );
 }
 
@@ -57,6 +67,14 @@ export function transfer(x: Value, device: Device, operation = "to"): Value {
   const bytes = new Uint8Array(x.size * bytesOf(dtype));
   downloadBytes(x, bytes);
   return upload(device, dtype, x.shape, bytes);
+}
+
+export function astype(x: Value, givenDType: unknown, given?: unknown): Value {
+  const options = checkOptions("astype", given, ["copy", "device"]);
+  const dtype = checkDType("astype", givenDType);
+  const placement = placementOf("astype", { dtype, device: options.device }, x.device);
+  const copies = checkFlag("astype", "copy", options.copy, true);
+  return copies || placement.device !== x.device ? fromElements("astype", x, placement) : cast(x, dtype);
 }
 
 function fromElements(operation: string, data: unknown, { device, dtype }: Placement): Value {
@@ -169,11 +187,27 @@ export function arange(args: readonly unknown[]): Value {
 
 export function linspace(givenStart: unknown, givenStop: unknown, num: unknown, given: unknown): Value {
   const options = checkOptions("linspace", given, [...PLACEMENT, "endpoint"]);
+  const ends = [givenStart, givenStop].map((end, at) => {
+    const item = itemIn("linspace", end);
+    return isComplexNumber(item) ? item : Number(literalArgument("linspace", at === 0 ? "start" : "stop", item));
+  });
+  if (ends.every((end) => typeof end === "number")) return realLinspace(ends, num, options);
+  const { device, dtype = device.narrow("complex128") } = placementOf("linspace", options);
+  if (!isComplex(dtype)) throw new DTypeError(`linspace: complex ends need a complex dtype, not ${dtype}.`);
+  const numbers = ends.map((end) => (typeof end === "object" ? end : { re: end, im: 0 }));
+  const ofParts = { ...options, dtype: realOf(dtype) };
+  const [re, im] = (["re", "im"] as const).map((part) =>
+    realLinspace(
+      numbers.map((z) => z[part]),
+      num,
+      ofParts,
+    ),
+  );
+  return complex.of(re, im);
+}
+
+function realLinspace([start, stop]: number[], num: unknown, options: Record<string, unknown>): Value {
   const { device, dtype = device.narrow("float64") } = placementOf("linspace", options);
-  const [start, stop] = [
-    literalArgument("linspace", "start", givenStart),
-    literalArgument("linspace", "stop", givenStop),
-  ].map(Number);
   const layout = rowMajor(checkShape("linspace", [Number(literalArgument("linspace", "num", num))]));
   const hasEnd = checkFlag("linspace", "endpoint", options.endpoint, true);
   const steps = layout.shape[0] - (hasEnd ? 1 : 0);
