@@ -213,9 +213,9 @@ onEachDevice(({ device, hasFloat64, isFlushed, narrow }) => {
 
     test("long rows are gathered up to their ends, and no further", () => {
       const x = of(count(400).map((k) => z(k, -k)));
-      const target = lw.zeros([3000], { dtype, device }).eval();
-      target.set(":213", x.get(lw.arange(213, { device }).add(1)));
-      expect(target.toArray()).toEqual(count(3000).map((k) => (k < 213 ? z(k + 1, -k - 1) : z(0, 0))));
+      // What follows the indices in memory would be out of range.
+      const indices = lw.arange(187, 500, { device }).eval().get(":213");
+      expect(x.get(indices).toArray()).toEqual(count(213).map((k) => z(k + 187, -k - 187)));
     });
 
     test("linspace runs between complex ends, and arange refuses them", () => {
