@@ -57,6 +57,25 @@ onEachDevice(({ device }) => {
     expect(lw.logSumExp(floats([])).item()).toBe(-Infinity);
   });
 
+  test("a rounded mean does not count as spread", () => {
+    const [level, stepped] = [floats([1.7e9, 1.7e9, 1.7e9]), floats([1e7, 1e7 + 1, 1e7 + 1])];
+    expect(lw.cov(level).item()).toBe(0);
+    expect(lw.cov(stepped).item()).toBeCloseTo(1 / 3, 6);
+    expect(lw.cov(floats([1e7, 1e7 + 1]), { fWeights: [1, 2] }).item()).toBeCloseTo(1 / 3, 6);
+    expect(lw.corrcoef(stepped, floats([0, 1, 1])).item(0, 1)).toBeCloseTo(1, 6);
+  });
+
+  test.each(["int32", "int64"] as const)("timestamps in %s keep their differences", (dtype) => {
+    const at = (seconds) => lw.array(seconds, { dtype, device }).add(1_700_000_000);
+    const [times, heights] = [at([0, 10, 20]), floats([0, 1, 0])];
+    expect(lw.cov(times).item()).toBe(100);
+    expect(lw.skewness(at([0, 0, 10])).item()).toBeCloseTo(Math.SQRT1_2, 5);
+    expect(lw.gradient(times).toArray()).toEqual([10, 10, 10]);
+    expect(lw.gradient(floats([0, 20, 40]), times).toArray()).toEqual([2, 2, 2]);
+    expect(lw.trapezoid(heights, times).item()).toBe(10);
+    expect(lw.interp(at([-5, 5]), times, floats([0, 5, 0]), { left: 7 }).toArray()).toEqual([7, 2.5]);
+  });
+
   test("a covariance survives a mean that dwarfs the spread", () => {
     const x = floats([
       [10_000, 3],

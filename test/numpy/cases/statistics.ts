@@ -27,6 +27,9 @@ function reduction(name, numpy, options, more = {}): Case {
   };
 }
 
+/** NumPy divides by a complex count, which spreads an infinity from one part to the other. Each part goes by itself. */
+const NAN_MEAN = `(lambda x, **options: np.nanmean(x, **options) if x.dtype.kind != "c" else np.stack([np.nanmean(np.where(np.isnan(x), np.nan, part), **options) for part in (x.real, x.imag)], -1).copy(order="C").view(x.dtype)[..., 0])`;
+
 const position = (name): Case => ({
   name,
   draw(draw) {
@@ -89,7 +92,12 @@ export const cases: Case[] = [
     { dtype: WIDE_FLOATS, longest: 4, values: [0.5, Number.NaN, 1.5, -2] },
     { ulps: 16 },
   ),
-  reduction("nanMean", "np.nanmean", { dtype: [...INEXACT, ...INTEGERS] }, { ulps: 4, scale: 10 }),
+  reduction(
+    "nanMean",
+    NAN_MEAN,
+    { dtype: [...INEXACT, ...INTEGERS] },
+    { ulps: 4, scale: 10, numpyTimed: "np.nanmean(x, axis)" },
+  ),
   reduction("nanVar", "np.nanvar", { dtype: [...INEXACT, ...INTEGERS] }, { ulps: 16 }),
   reduction("nanStd", "np.nanstd", { dtype: [...FLOATS, ...INTEGERS] }, { ulps: 16 }),
   reduction("nanMin", "np.nanmin", { dtype: ORDERED }),

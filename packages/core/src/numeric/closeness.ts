@@ -1,5 +1,5 @@
-import { bitsOf, isComplex, isInteger } from "@lanewise/compiler";
-import { type DType, isInexact } from "../dtypes.ts";
+import { isComplex, isInteger } from "@lanewise/compiler";
+import { isInexact } from "../dtypes.ts";
 import { Value } from "../graph/value.ts";
 import { itemOf } from "../io/to-host.ts";
 import { broadcastShapes, sameNumbers } from "../layout/shape.ts";
@@ -17,8 +17,6 @@ import {
   lessEqual,
   logicalAnd,
   logicalOr,
-  maximum,
-  minimum,
   multiply,
   real,
   subtract,
@@ -27,6 +25,7 @@ import { asValue, commonDType, deviceOf, operandOf, valueFor } from "../ops/oper
 import { checkFlag, checkOptions } from "../ops/options.ts";
 import { REDUCTIONS } from "../ops/reductions.ts";
 import { where } from "../ops/select.ts";
+import { exactDistance } from "./origin.ts";
 
 const holdsThroughout = (operation: string, x: Value): boolean => itemOf(operation, REDUCTIONS.all(x)) as boolean;
 
@@ -34,12 +33,6 @@ function orBothNan(operation: string, agree: Value, [a, b]: readonly Value[], eq
   return checkFlag(operation, "equalNan", equalNan)
     ? logicalOr.of(agree, logicalAnd.of(isnan.of(a), isnan.of(b)))
     : agree;
-}
-
-/** The distance between integers, which only an unsigned dtype holds, and a float would round. */
-function exactDistance(a: Value, b: Value): Value {
-  const wrapped = subtract.of(maximum.of(a, b), minimum.of(a, b));
-  return cast(wrapped, `uint${bitsOf(wrapped.dtype)}` as DType);
 }
 
 export function isClose(first: unknown, second: unknown, given?: unknown, operation = "isClose"): Value {

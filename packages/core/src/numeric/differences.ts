@@ -20,6 +20,7 @@ import { asValue, isLiteral } from "../ops/operand.ts";
 import { REDUCTIONS } from "../ops/reductions.ts";
 import { where } from "../ops/select.ts";
 import { flip } from "../ops/views.ts";
+import { nearZero } from "./origin.ts";
 
 /** An axis without its first position, and without its last. */
 function neighbours(x: Value, axis: number): [later: Value, earlier: Value] {
@@ -61,7 +62,7 @@ export function trapezoid(...args: unknown[]): Value {
   const isPlain = positions == null && isLiteral(dx);
   const [values, common] = valuesOf("trapezoid", isPlain ? [heights] : [heights, positions ?? dx]);
   const dtype = inexactFor(values[0], common);
-  const [y, x] = values.map((value) => cast(value, widened(dtype)));
+  const [y, x] = values.map((value, at) => cast(at > 0 && positions != null ? nearZero(value) : value, widened(dtype)));
   const rank = requireRank("trapezoid", y, 1).shape.length;
   const axis = checkAxis("trapezoid", options.axis ?? -1, rank);
   const sums = add.of(...neighbours(y, axis));
@@ -122,7 +123,7 @@ function firstSlope(f: Value, axis: number, spacing: Spacing, order: number): Va
 function spacingFor(f: Value, axis: number, given: unknown): Spacing {
   if (isLiteral(given)) return Number(given);
   const [, own] = separateValuesOf("gradient", [f, given]);
-  const positions = cast(own, widened(inexactFor(own, own.dtype)));
+  const positions = cast(own.shape.length > 0 ? nearZero(own) : own, widened(inexactFor(own, own.dtype)));
   if (positions.shape.length === 0) return positions;
   if (positions.shape.length > 1 || positions.size !== f.shape[axis])
     throw new ShapeError(
@@ -146,7 +147,7 @@ export function gradient(given: unknown, ...args: unknown[]): Value | Value[] {
     );
   const { shape } = x;
   const dtype = inexactFor(x, x.dtype);
-  const f = cast(x, widened(dtype));
+  const f = cast(nearZero(x, axes), widened(dtype));
   // Every sample is read several times.
   f.storage.buffer();
   const slopes = axes.map((axis, at) => {

@@ -1,4 +1,5 @@
-import { isComplex, math } from "@lanewise/compiler";
+import { isComplex, isInteger, math } from "@lanewise/compiler";
+import { promote } from "../dtypes.ts";
 import { DTypeError, ShapeError, show } from "../errors.ts";
 import type { Value } from "../graph/value.ts";
 import { checkNumber, requireRank, separateValuesOf } from "../ops/arguments.ts";
@@ -8,10 +9,12 @@ import { ElementwiseFunction } from "../ops/define.ts";
 import { add, complex, greater, imag, isnan, less, real, remainder, subtract } from "../ops/elementwise.ts";
 import { join } from "../ops/join.ts";
 import { checkOptions } from "../ops/options.ts";
+import { REDUCTIONS } from "../ops/reductions.ts";
 import { where } from "../ops/select.ts";
 import { takeAt } from "../ops/take.ts";
 import { searchsorted } from "../sorting/search.ts";
 import { argsort } from "../sorting/sort.ts";
+import { isRounded, relativeTo } from "./origin.ts";
 
 /** The line through two points, taken from the other end where an infinity spoils it from the first. */
 const line = new ElementwiseFunction("interp", 5, {
@@ -53,8 +56,12 @@ export function interp(points: unknown, positions: unknown, heights: unknown, gi
   const values = separateValuesOf("interp", [points, positions, heights]);
   if (values.slice(0, 2).some(({ dtype }) => isComplex(dtype)))
     throw new DTypeError("interp: only the heights may be complex, not the positions.");
-  const [x, xp, fp] = values.map((each) =>
-    cast(each, each.device.narrow(isComplex(each.dtype) ? "complex128" : "float64")),
+  const movesOrigin = period == null && isRounded(values[1]) && isInteger(promote(values[0].dtype, values[1].dtype));
+  const origin = movesOrigin && REDUCTIONS.min(values[1]);
+  const [x, xp, fp] = values.map((each, at) =>
+    origin && at < 2
+      ? relativeTo(each, origin)
+      : cast(each, each.device.narrow(isComplex(each.dtype) ? "complex128" : "float64")),
   );
   if (requireRank("interp", xp, 1, 1).size === 0 || requireRank("interp", fp, 1, 1).size !== xp.size)
     throw new ShapeError(

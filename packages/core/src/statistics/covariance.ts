@@ -2,6 +2,7 @@ import { isComplex, realOf } from "@lanewise/compiler";
 import { ShapeError, show } from "../errors.ts";
 import type { Value } from "../graph/value.ts";
 import { matmul } from "../linalg/matmul.ts";
+import { nearZero } from "../numeric/origin.ts";
 import { cast } from "../ops/cast.ts";
 import { complex, conj, divide, imag, maximum, multiply, real, sqrt, subtract } from "../ops/elementwise.ts";
 import { concat } from "../ops/join.ts";
@@ -10,7 +11,7 @@ import { checkFlag, checkOptions, isPlainObject } from "../ops/options.ts";
 import { REDUCTIONS } from "../ops/reductions.ts";
 import { clip } from "../ops/select.ts";
 import { transpose, withShape } from "../ops/views.ts";
-import { inWorkingDType } from "./floats.ts";
+import { centred, inWorkingDType } from "./floats.ts";
 
 const { sum, mean } = REDUCTIONS;
 
@@ -22,9 +23,8 @@ function tableOf(name: string, first: unknown, second: unknown, rowVar: unknown)
   const tables = [x, ...other].map((each) => {
     if (each.shape.length > 2)
       throw new ShapeError(`${name}: it takes vectors and matrices, not the shape ${show(each.shape)}.`);
-    return inWorkingDType(
-      each.shape.length === 2 ? each : withShape(each, axis === 1 ? [1, each.size] : [each.size, 1]),
-    );
+    const matrix = each.shape.length === 2 ? each : withShape(each, axis === 1 ? [1, each.size] : [each.size, 1]);
+    return inWorkingDType(nearZero(matrix, axis));
   });
   const counts = tables.map(({ shape }) => shape[axis]);
   if (counts[0] !== counts.at(-1))
@@ -53,7 +53,7 @@ function crossProducts(left: Value, right: Value, axis: number): Value {
   return axis === 1 ? matmul(left, transpose(conjugate)) : matmul(transpose(left), conjugate);
 }
 
-const centred = (table: Value, axis: number): Value => subtract.of(table, mean(table, { axis, keepDims: true }));
+const deviationsOf = (table: Value, axis: number): Value => centred(table, (x) => mean(x, { axis, keepDims: true }));
 
 const unlessSingle = (matrix: Value): Value => (matrix.size === 1 ? withShape(matrix, []) : matrix);
 
@@ -70,13 +70,13 @@ export function cov(x: unknown, ...rest: unknown[]): Value {
   );
   const weights = repeats && importance ? multiply.of(repeats, importance) : (repeats ?? importance);
   if (!weights) {
-    const deviations = centred(table, axis);
+    const deviations = deviationsOf(table, axis);
     return unlessSingle(
       divide.of(crossProducts(deviations, deviations, axis), Math.max(table.shape[axis] - correction, 0)),
     );
   }
   const total = sum(weights);
-  const deviations = subtract.of(table, divide.of(sum(multiply.of(table, weights), { axis, keepDims: true }), total));
+  const deviations = centred(table, (x) => divide.of(sum(multiply.of(x, weights), { axis, keepDims: true }), total));
   const lost = importance
     ? multiply.of(divide.of(sum(multiply.of(weights, importance)), total), correction)
     : correction;
@@ -87,7 +87,7 @@ export function cov(x: unknown, ...rest: unknown[]): Value {
 export function corrcoef(x: unknown, ...rest: unknown[]): Value {
   const [y, given] = splitArguments(rest);
   const [table, axis] = tableOf("corrcoef", x, y, checkOptions("corrcoef", given, ["rowVar"]).rowVar);
-  const deviations = centred(table, axis);
+  const deviations = deviationsOf(table, axis);
   const products = crossProducts(deviations, deviations, axis);
   const [count] = products.shape;
   const norms = sqrt.of(

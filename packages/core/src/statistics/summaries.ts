@@ -1,14 +1,15 @@
 import { promote } from "../dtypes.ts";
-import { ShapeError, show } from "../errors.ts";
+import { DTypeError, ShapeError, show } from "../errors.ts";
 import { Value } from "../graph/value.ts";
 import { axesOf, sameNumbers, sizeOf } from "../layout/shape.ts";
+import { nearZero } from "../numeric/origin.ts";
 import { cast } from "../ops/cast.ts";
 import { add, divide, multiply, notEqual, square, subtract } from "../ops/elementwise.ts";
 import { asValue, deviceOf, operandOf, valueFor } from "../ops/operand.ts";
 import { checkFlag } from "../ops/options.ts";
 import { REDUCTIONS, reducedAxes, reductionOptions } from "../ops/reductions.ts";
 import { transpose, withShape } from "../ops/views.ts";
-import { inWorkingDType, realArgument, roundedLike } from "./floats.ts";
+import { centred, inWorkingDType, realArgument, roundedLike } from "./floats.ts";
 
 const { sum, mean, min, max } = REDUCTIONS;
 
@@ -20,6 +21,7 @@ export function countNonzero(x: unknown, first?: unknown, second?: unknown): Val
 
 export function ptp(given: unknown, first?: unknown, second?: unknown): Value {
   const [x, options] = [realArgument("ptp", given), reductionOptions("ptp", first, second, [])];
+  if (x.dtype === "bool") throw new DTypeError('ptp: it is not defined for bool. Convert first, with astype("int8").');
   return subtract.of(max(x, options), min(x, options));
 }
 
@@ -57,12 +59,12 @@ export function average(given: unknown, first?: unknown, second?: unknown): Valu
 /** A central moment over the matching power of the standard deviation, and how many elements it is of. */
 function standardMoment(name: string, x: Value, order: 3 | 4, options: { axis?: unknown; keepDims?: unknown }) {
   const { axes } = reducedAxes(name, x, options.axis, options.keepDims);
-  const [values, keeping] = [inWorkingDType(x), { axis: axes, keepDims: true }];
-  const centre = mean(values, keeping);
-  // The mean is rounded, and what that leaves over would count as skew where the spread is small.
-  const leftover = mean(subtract.of(values, centre), keeping);
+  const [values, keeping] = [inWorkingDType(nearZero(x, axes)), { axis: axes, keepDims: true }];
   const scale = REDUCTIONS.std(values, keeping);
-  const scores = divide.of(subtract.of(subtract.of(values, centre), leftover), scale);
+  const scores = divide.of(
+    centred(values, (each) => mean(each, keeping)),
+    scale,
+  );
   const powers = order === 3 ? multiply.of(square.of(scores), scores) : square.of(square.of(scores));
   return { moment: mean(powers, options), count: sizeOf(axes.map((axis) => x.shape[axis])) };
 }
