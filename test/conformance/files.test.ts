@@ -193,6 +193,8 @@ describe("loadCsv", () => {
     ["Results,,\n\n1.5,,1234.5\n-2,0.25,3", {}, [[], ...NUMBERS]],
     ['"1"\n"2"\n', {}, [[], [1], [2]]],
     ["#N/A,1\n", {}, [[], [NaN, 1]]],
+    ["id,b\n#1,2\n", { columns: ["b"], comments: false }, [["b"], [2]]],
+    ["id,b\n#1,2\n3,4\n", { columns: ["b"], comments: true }, [["b"], [4]]],
     [
       "#,x\n1,2\n",
       {},
@@ -241,6 +243,7 @@ describe("loadCsv", () => {
   test.each<[string | Uint8Array, lw.CsvOptions, string]>([
     ["a,b\n\n1,2\n3,x7\n", {}, '"x7" in row 4, column 2 ("b"), which is not a number'],
     ["1,2\n0x10,3\n", {}, '"0x10" in row 2, column 1'],
+    ["id,b\n#1,2\n", { columns: ["b"] }, '"#1" at the start of row 2, which may be data or a comment'],
     ["1,2\n#DIV/0!,3\n", {}, '"#DIV/0!" in row 2, column 1'],
     ["1,oops\n3,4\n", {}, "{ header: true }"],
     ["a,b\n1,2\n3\n", {}, "1 cell in row 3, but 2 in row 1"],

@@ -45,14 +45,21 @@ export function filledLength(cells: readonly string[]): number {
   return length;
 }
 
+interface RowSettings {
+  readonly skipRows: number;
+  readonly separator: string | undefined;
+  readonly comments: boolean | undefined;
+}
+
 /** The rows of a text that hold something, after any that are to be skipped. */
 export class Rows {
   readonly separator: string;
   private readonly origin: Origin;
   private readonly text: string;
   private readonly skipped: number;
+  private readonly hasComments: boolean;
 
-  constructor(origin: Origin, whole: string, skipped: number, separator: string | undefined) {
+  constructor(origin: Origin, whole: string, { skipRows: skipped, separator, comments = true }: RowSettings) {
     let start = 0;
     for (let line = 0; line < skipped && start < whole.length; line++)
       start = whole.indexOf("\n", start) + 1 || whole.length;
@@ -60,8 +67,9 @@ export class Rows {
     const declaration = /^"?sep=(.)"?[,;\t]*\n/.exec(whole.slice(start, start + SAMPLE.characters));
     const text = whole.slice(start + (declaration?.[0].length ?? 0));
     this.origin = origin;
+    this.hasComments = comments;
     this.skipped = skipped + (declaration ? 1 : 0);
-    this.separator = separator ?? declaration?.[1] ?? guessSeparator(text.slice(0, SAMPLE.characters));
+    this.separator = separator ?? declaration?.[1] ?? guessSeparator(text.slice(0, SAMPLE.characters), comments);
     this.text = tidied(text, this.separator);
   }
 
@@ -78,7 +86,7 @@ export class Rows {
       end = meta.cursor;
       number++;
       if (errors.length > 0) throw this.origin.refusal(`has a quote in row ${number} that is not closed properly.`);
-      if (isComment(cells, this.separator)) return visitComment?.({ cells, number });
+      if (this.hasComments && isComment(cells, this.separator)) return visitComment?.({ cells, number });
       // In a single column, an empty cell is written as "" to tell it from an empty line.
       const isEmpty = filledLength(cells) === 0 && !(cells.length === 1 && this.text[start] === '"');
       return isEmpty ? undefined : visit({ cells, number });
@@ -108,11 +116,11 @@ function parse(text: string, delimiter: string, visit: (result: Papa.ParseStepRe
 }
 
 /** The library's own guess counts cells, which decimal commas mislead. Ours takes the split that gives most numbers. */
-function guessSeparator(sample: string): string {
+function guessSeparator(sample: string, hasComments: boolean): string {
   const score = (separator: string): number => {
     const rows: string[][] = [];
     parse(tidied(sample, separator), separator, ({ data }) => {
-      return filledLength(data) > 0 && !isComment(data, separator) && rows.push(data) === SAMPLE.rows;
+      return filledLength(data) > 0 && !(hasComments && isComment(data, separator)) && rows.push(data) === SAMPLE.rows;
     });
     const split = rows.filter((cells) => cells.length > 1);
     const kinds = split.flat().map(kindOfCell);

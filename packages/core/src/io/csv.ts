@@ -5,12 +5,21 @@ import type { Value } from "../graph/value.ts";
 import { array, PLACEMENT, placementOf } from "../ops/creation.ts";
 import { checkFlag, checkOptions } from "../ops/options.ts";
 import { choose, type Heading, headingOf } from "./csv-columns.ts";
-import { type DecimalMark, markShownBy, numeralIn } from "./csv-numbers.ts";
+import { type DecimalMark, kindOfCell, markShownBy, numeralIn } from "./csv-numbers.ts";
 import { filledLength, type Row, Rows, readText } from "./csv-rows.ts";
 import { checkPath, Origin } from "./files.ts";
 import { upload } from "./from-host.ts";
 
-const OPTIONS = [...PLACEMENT, "columns", "header", "separator", "decimal", "skipRows", "encoding"] as const;
+const OPTIONS = [
+  ...PLACEMENT,
+  "columns",
+  "header",
+  "separator",
+  "decimal",
+  "skipRows",
+  "comments",
+  "encoding",
+] as const;
 
 /** A table, and the positions of the columns that are read from it. */
 interface Table extends Heading {
@@ -42,6 +51,7 @@ function checkSettings(given: unknown) {
     separator: checkSeparator("loadCsv", options.separator),
     decimal: decimal as DecimalMark | undefined,
     skipRows: skipRows as number,
+    comments: options.comments === undefined ? undefined : checkFlag("loadCsv", "comments", options.comments),
     encoding: options.encoding,
   };
 }
@@ -51,10 +61,11 @@ export function loadCsv(givenPath: unknown, given?: unknown): { data: Value; col
   const settings = checkSettings(given);
   const { device, dtype = device.narrow("float64"), columns } = settings;
   const origin = new Origin("loadCsv", path);
-  const rows = new Rows(origin, readText(origin, path, settings.encoding), settings.skipRows, settings.separator);
+  const rows = new Rows(origin, readText(origin, path, settings.encoding), settings);
   const heading = headingOf(origin, rows, settings.header);
   const all = Array.from({ length: widthOf(rows, heading) }, (_, at) => at);
   const table = { ...heading, origin, rows, chosen: columns ? choose(origin, columns, heading) : all };
+  if (settings.comments === undefined) refuseDoubtfulComments(table);
   const [elements, count] = readCells(table, dtype, settings.decimal ?? decimalOf(table));
   const shape = [count, table.chosen.length];
   const { names } = heading;
@@ -81,6 +92,22 @@ function cellAt({ names }: Table, { cells, number }: Row, column: number): strin
   const name = names?.[column] ? ` (${show(names[column])})` : "";
   const cell = cells[column]?.trim() ? show(cells[column]) : "an empty cell";
   return `${cell} in row ${number}, column ${column + 1}${name}`;
+}
+
+/** Where the first column is not read, it may hold text such as #17 or #ff0000, and a row may look like a comment. */
+function refuseDoubtfulComments({ origin, rows, chosen, model, names, firstRow }: Table): void {
+  if (chosen.includes(0) || !rows.mayHold("#")) return;
+  rows.each(
+    () => false,
+    ({ cells, number }) => {
+      const isInTable = names === undefined || number >= firstRow;
+      if (!isInTable || cells.length !== model.cells.length || !/^#\S/.test(cells[0])) return;
+      if (!chosen.some((column) => kindOfCell(cells[column]) === "number")) return;
+      throw origin.refusal(
+        `has ${show(cells[0])} at the start of row ${number}, which may be data or a comment. Say which, with { comments: false } or { comments: true }.`,
+      );
+    },
+  );
 }
 
 /** The first cell that only one mark can read decides for the whole table. */
