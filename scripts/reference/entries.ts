@@ -64,7 +64,7 @@ export function readEntries(): Entry[] {
   function optionsIn(type: ts.Type, isNamedSo: boolean): string[] {
     const given = checker.getNonNullableType(type);
     const known = checker.getBaseConstraintOfType(given) ?? given;
-    if (known.isUnion()) return known.types.flatMap((each) => optionsIn(each, isNamedSo));
+    if (known.isUnion()) return known.types.flatMap((each) => optionsIn(each, false));
     if (!(known.flags & (ts.TypeFlags.Object | ts.TypeFlags.Intersection))) return [];
     const properties = known.getProperties();
     if (!isNamedSo && !properties.every(({ flags }) => flags & ts.SymbolFlags.Optional)) return [];

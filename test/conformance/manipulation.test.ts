@@ -143,7 +143,7 @@ onEachDevice(({ device, float, hasFloat64 }) => {
 
   test("misuse names its cause", () => {
     const x = grid(2, 3);
-    expectError(() => callFunction("concat", x, x), lw.ShapeError, "concat", "axis");
+    expectError(() => lw.concat(x, x), TypeError, "concat([a, b])");
     expectError(() => lw.concat([]), lw.ShapeError, "concat", "empty");
     expectError(() => lw.concat([x, x.T]), lw.ShapeError, "concat", "[3, 2]", "[2, 3]");
     expectError(() => lw.concat([x.sum()]), lw.ShapeError, "stack()");

@@ -52,5 +52,6 @@ export function show(value: unknown): string {
     return `[${items.join(", ")}${value.length > items.length ? ", …" : ""}]`;
   }
   if (typeof value === "function") return "a function";
+  if (typeof value === "object" && value !== null && "storage" in value && "strides" in value) return "an array";
   return typeof value === "object" && value !== null ? `an object (${value.constructor?.name})` : String(value);
 }

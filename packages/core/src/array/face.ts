@@ -1,5 +1,5 @@
 import { Value } from "../graph/value.ts";
-import { isPlainObject } from "../ops/options.ts";
+import { atMost, isPlainObject } from "../ops/options.ts";
 import { unwrap, wrap } from "./ndarray.ts";
 
 /** An array's value, in an options object or a list of arrays too. Other lists may be long, and stay as they are. */
@@ -17,7 +17,20 @@ function wrapWithin(result: unknown): unknown {
   return Object.fromEntries(Object.entries(result).map(([name, each]) => [name, wrapWithin(each)]));
 }
 
-/** The public form of an operation on values. The operation checks its own arguments, and `Signature` types them. */
-export function face<Signature>(operation: (...args: never[]) => unknown): Signature {
-  return ((...args: unknown[]) => wrapWithin(operation(...(args.map(unwrapWithin) as never[])))) as Signature;
+export const onValues = (operation: (...args: never[]) => unknown, args: readonly unknown[]): unknown =>
+  wrapWithin(operation(...(args.map(unwrapWithin) as never[])));
+
+/** As a count of arguments. */
+export const ANY = Number.POSITIVE_INFINITY;
+
+/**
+ * The public form of an operation on values. The operation checks its own arguments, and `Signature` types them. One with
+ * rest, default or internal parameters must say how many it takes.
+ */
+export function face<Signature>(
+  name: string,
+  operation: (...args: never[]) => unknown,
+  most = operation.length,
+): Signature {
+  return ((...args: unknown[]) => onValues(operation, atMost(name, most, args))) as Signature;
 }

@@ -25,6 +25,8 @@ export interface CsvOptions extends T.CreationOptions {
   readonly decimal?: "." | ",";
   /** How many lines to pass over at the top. */
   readonly skipRows?: number;
+  /** Whether rows that start with `#` are comments. By default they are, and one that may be data is an error. */
+  readonly comments?: boolean;
   /** The encoding of a file with no byte-order mark. UTF-8 by default. */
   readonly encoding?: string;
 }
@@ -35,10 +37,10 @@ export const load = face<
     path: Path,
     options?: T.Exactly<O, T.CreationOptions>,
   ) => NDArray<T.Chosen<O, DType>>
->(npy.load);
+>("load", npy.load);
 
 /** Writes an array as a `.npy` file, atomically, at exactly this path. `bfloat16` is written as `float32`. */
-export const save = face<(path: Path, x: T.Operand) => void>(npy.save);
+export const save = face<(path: Path, x: T.Operand) => void>("save", npy.save);
 
 /** The arrays in a `.npz` archive, by name. `names` picks some, and `dtype`, `device` and `like` apply to each. */
 export const loadNpz = face<
@@ -46,7 +48,7 @@ export const loadNpz = face<
     path: Path,
     options?: T.Exactly<O, NpzOptions>,
   ) => Record<string, NDArray<T.Chosen<O, DType>>>
->(npz.loadNpz);
+>("loadNpz", npz.loadNpz);
 
 /** Writes arrays as a `.npz` archive, atomically, and deflates them if `compressed`. Those in a list are named `arr_0` and so on. */
 export const saveNpz = face<
@@ -55,7 +57,7 @@ export const saveNpz = face<
     arrays: Readonly<Record<string, T.Operand>> | readonly T.Operand[],
     options?: { readonly compressed?: boolean },
   ) => void
->(npz.saveNpz);
+>("saveNpz", npz.saveNpz);
 
 /**
  * A table of numbers as a matrix, `data`, with the names in its header, `columns`. Empty cells are NaN. The `separator`,
@@ -66,9 +68,9 @@ export const loadCsv = face<
     path: Path,
     options?: T.Exactly<O, CsvOptions>,
   ) => { data: NDArray<T.Chosen<O, DefaultFloat>>; columns: string[] }
->(csv.loadCsv);
+>("loadCsv", csv.loadCsv);
 
 /** Writes a matrix, or a vector as one column, as CSV, atomically. `columns` gives a header, and `separator` replaces the comma. */
 export const saveCsv = face<
   (path: Path, x: T.Operand, options?: { readonly columns?: readonly string[]; readonly separator?: string }) => void
->(csvSave.saveCsv);
+>("saveCsv", csvSave.saveCsv);

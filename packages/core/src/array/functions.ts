@@ -5,6 +5,7 @@ import { mul as linearProduct, matmul as matrixProduct } from "../linalg/matmul.
 import type { ElementwiseFunction } from "../ops/define.ts";
 import * as elementwise from "../ops/elementwise.ts";
 import { asValue } from "../ops/operand.ts";
+import { atMost } from "../ops/options.ts";
 import * as select from "../ops/select.ts";
 import { Slice } from "../ops/slice.ts";
 import type { TypeRule } from "../ops/type-rules.ts";
@@ -54,7 +55,8 @@ export const where: <A extends T.Operand, B extends T.Operand>(
 ) => NDArray<Common<A, B>> = lift(select.where);
 
 /** The matrix product, over stacks of matrices whose leading axes broadcast. Two vectors give their inner product. */
-export function matmul<A extends T.Operand, B extends T.Operand>(a: A, b: B): NDArray<Common<A, B>> {
+export function matmul<A extends T.Operand, B extends T.Operand>(...args: [a: A, b: B]): NDArray<Common<A, B>> {
+  const [a, b] = atMost("matmul", 2, args);
   return wrap(matrixProduct(unwrap(a), unwrap(b)));
 }
 
@@ -162,6 +164,7 @@ export const clip =
   >("clip");
 
 /** The product of linear algebra, as `*` is in Julia. For the elementwise product use `multiply`. */
-export function mul<A extends T.Operand, B extends T.Operand>(a: A, b: B): NDArray<Common<A, B>> {
+export function mul<A extends T.Operand, B extends T.Operand>(...args: [a: A, b: B]): NDArray<Common<A, B>> {
+  const [a, b] = atMost("mul", 2, args);
   return wrapOriented(linearProduct(orient(a), orient(b)));
 }

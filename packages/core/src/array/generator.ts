@@ -3,7 +3,7 @@ import type { DefaultFloat } from "../dtypes.ts";
 import * as draws from "../random/draws.ts";
 import * as sampling from "../random/sampling.ts";
 import { Stream } from "../random/stream.ts";
-import { face } from "./face.ts";
+import { onValues } from "./face.ts";
 import type { NDArray } from "./ndarray.ts";
 import type * as T from "./static-types.ts";
 
@@ -122,7 +122,7 @@ export class Generator {
   }
 
   #draw(operation: (stream: Stream, ...args: never[]) => unknown, args: unknown[]): NDArray<never> {
-    return face<(...all: unknown[]) => NDArray<never>>(operation)(this.#stream, ...args);
+    return onValues(operation, [this.#stream, ...args]) as NDArray<never>;
   }
 }
 

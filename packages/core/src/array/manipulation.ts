@@ -10,7 +10,7 @@ import * as flatIndex from "../ops/flat-index.ts";
 import * as grids from "../ops/grids.ts";
 import * as joins from "../ops/join.ts";
 import * as rearrange from "../ops/rearrange.ts";
-import { face } from "./face.ts";
+import { ANY, face } from "./face.ts";
 import type { NDArray } from "./ndarray.ts";
 import type { Arrays, Joined, Keeps, Product } from "./signatures.ts";
 import type * as T from "./static-types.ts";
@@ -42,7 +42,7 @@ export const asarray = face<
     data: Data,
     options?: T.Exactly<O, AsArrayOptions>,
   ) => NDArray<T.Chosen<O, T.DTypeOfData<Data>>>
->(grids.asarray);
+>("asarray", grids.asarray);
 
 /** A square matrix with ones on its diagonal, and zeros elsewhere. */
 export const identity = face<
@@ -50,14 +50,15 @@ export const identity = face<
     size: Whole,
     options?: T.Exactly<O, T.CreationOptions>,
   ) => NDArray<T.Chosen<O, DefaultFloat>>
->(diagonals.identity);
+>("identity", diagonals.identity);
 
 interface SpacingOptions extends T.CreationOptions {
   readonly endpoint?: boolean;
   readonly base?: number;
 }
 
-type Spaced<Known> = <const O extends SpacingOptions = object>(
+type NoOptions = Record<never, never>;
+type Spaced<Known extends SpacingOptions> = <const O extends Known | NoOptions = NoOptions>(
   start: Whole,
   stop: Whole,
   num: number,
@@ -65,9 +66,9 @@ type Spaced<Known> = <const O extends SpacingOptions = object>(
 ) => NDArray<T.Chosen<O, DefaultFloat>>;
 
 /** `num` powers of `base` (10 by default), with evenly spaced exponents from `start` to `stop`. It takes `linspace`'s options. */
-export const logspace = face<Spaced<SpacingOptions>>(grids.logspace);
+export const logspace = face<Spaced<SpacingOptions>>("logspace", grids.logspace);
 /** `num` values with a constant ratio, from `start` to `stop`, which have one sign. It takes `linspace`'s options. */
-export const geomspace = face<Spaced<Omit<SpacingOptions, "base">>>(grids.geomspace);
+export const geomspace = face<Spaced<Omit<SpacingOptions, "base">>>("geomspace", grids.geomspace);
 
 interface MeshOptions {
   readonly indexing?: "xy" | "ij";
@@ -81,7 +82,7 @@ interface MeshOptions {
 export const meshgrid = face<{
   <X extends readonly T.Operand[]>(...vectors: X): Arrays<X>;
   <X extends readonly T.Operand[]>(...args: [...vectors: X, options: MeshOptions]): Arrays<X>;
-}>(grids.meshgrid);
+}>("meshgrid", grids.meshgrid, ANY);
 
 interface IndicesOptions extends T.CreationOptions {
   readonly sparse?: boolean;
@@ -93,7 +94,7 @@ export const indices = face<
     shape: T.ShapeLike,
     options?: T.Exactly<O, IndicesOptions>,
   ) => O extends { sparse: true } ? NDArray<T.Chosen<O, "int64">>[] : NDArray<T.Chosen<O, "int64">>
->(grids.indices);
+>("indices", grids.indices);
 
 type Order = "C" | "F";
 type RangeMode = "raise" | "wrap" | "clip";
@@ -101,7 +102,7 @@ type RangeMode = "raise" | "wrap" | "clip";
 /** Flat positions as an index array for each axis of a shape. They count row by row, or by columns with `order: "F"`. */
 export const unravelIndex = face<
   (positions: T.Operand, shape: T.ShapeLike, options?: { readonly order?: Order }) => NDArray<"int64">[]
->(flatIndex.unravelIndex);
+>("unravelIndex", flatIndex.unravelIndex);
 /** The flat positions of indices, given for each axis of a shape. One out of range is an error, unless `mode` is `"wrap"` or `"clip"`. It takes `order` too. */
 export const ravelMultiIndex = face<
   (
@@ -109,7 +110,7 @@ export const ravelMultiIndex = face<
     shape: T.ShapeLike,
     options?: { readonly mode?: RangeMode; readonly order?: Order },
   ) => NDArray<"int64">
->(flatIndex.ravelMultiIndex);
+>("ravelMultiIndex", flatIndex.ravelMultiIndex);
 
 interface JoinOptions {
   readonly dtype?: DType;
@@ -126,46 +127,55 @@ type Joins<Known, Short = never> = <
 type Concat = Joins<JoinOptions & { readonly axis?: number | null }, number | null>;
 
 /** Joins arrays along an `axis` that they have, the first by default. With `axis: null` they are flattened first. It takes `dtype`. */
-export const concat = face<Concat>((arrays: unknown, options: unknown) => joins.concat(arrays, options));
+export const concat = face<Concat>("concat", (arrays: unknown, options: unknown) => joins.concat(arrays, options));
 /** NumPy's name for `concat`. */
-export const concatenate = face<Concat>((arrays: unknown, options: unknown) =>
+export const concatenate = face<Concat>("concatenate", (arrays: unknown, options: unknown) =>
   joins.concat(arrays, options, "concatenate"),
 );
 /** Joins arrays of one shape along a new `axis`, the first by default. It takes `dtype`. */
-export const stack = face<Joins<JoinOptions & { readonly axis?: number }, number>>(joins.stack);
+export const stack = face<Joins<JoinOptions & { readonly axis?: number }, number>>("stack", joins.stack);
 /** Joins matrices side by side, or vectors end to end. */
-export const hstack = face<Joins<JoinOptions>>(joins.hstack);
+export const hstack = face<Joins<JoinOptions>>("hstack", joins.hstack);
 /** Joins matrices one below the other. A vector is a row. */
-export const vstack = face<Joins<JoinOptions>>(joins.vstack);
+export const vstack = face<Joins<JoinOptions>>("vstack", joins.vstack);
 /** Joins matrices side by side. A vector is a column. */
-export const columnStack = face<Joins<JoinOptions>>(joins.columnStack);
+export const columnStack = face<Joins<JoinOptions>>("columnStack", joins.columnStack);
 /** A new array with values added at the end of an `axis`. Without one, both are flattened first. */
-export const append = face<Product<[axis?: Axis<number | null>]>>(joins.append);
+export const append = face<Product<[axis?: Axis<number | null>]>>("append", joins.append);
 
 type Splits<Args extends unknown[]> = <X extends T.Operand>(x: X, ...args: Args) => NDArray<T.DTypeOf<X>>[];
 
 /** A view of each position along an `axis`, the first by default. */
-export const unstack = face<Splits<[axis?: Axis]>>(joins.unstack);
+export const unstack = face<Splits<[axis?: Axis]>>("unstack", joins.unstack);
 /** Views that cut an `axis`, the first by default, into a number of equal sections, or at a list of positions. */
-export const split = face<Splits<[sections: Whole | readonly Whole[], axis?: Axis]>>(joins.split);
+export const split = face<Splits<[sections: Whole | readonly Whole[], axis?: Axis]>>("split", joins.split);
 /** As `split`, but where the sections cannot be equal, the first ones are longer by one. */
-export const arraySplit = face<Splits<[sections: Whole | readonly Whole[], axis?: Axis]>>(joins.arraySplit);
+export const arraySplit = face<Splits<[sections: Whole | readonly Whole[], axis?: Axis]>>(
+  "arraySplit",
+  joins.arraySplit,
+);
 
 /** Views of the arrays, all broadcast to their common shape. */
 export const broadcastArrays = face<<X extends readonly T.Operand[]>(...arrays: X) => Arrays<X>>(
+  "broadcastArrays",
   rearrange.broadcastArrays,
+  ANY,
 );
 /** The shape that these shapes broadcast to. */
-export const broadcastShapes = face<(...shapes: T.ShapeLike[]) => number[]>(rearrange.broadcastShapes);
+export const broadcastShapes = face<(...shapes: T.ShapeLike[]) => number[]>(
+  "broadcastShapes",
+  rearrange.broadcastShapes,
+  ANY,
+);
 
 /** A view with some axes moved to new places, and the others in their order. */
-export const moveaxis = face<Keeps<[source: T.Axes, destination: T.Axes]>>(axisViews.moveaxis);
+export const moveaxis = face<Keeps<[source: T.Axes, destination: T.Axes]>>("moveaxis", axisViews.moveaxis);
 /** A view with two axes swapped. */
-export const swapaxes = face<Keeps<[first: number, second: number]>>(axisViews.swapaxes);
+export const swapaxes = face<Keeps<[first: number, second: number]>>("swapaxes", axisViews.swapaxes);
 /** The elements as a vector, in row-major order. It is a view where the strides allow. */
-export const ravel = face<Keeps<[]>>(axisViews.ravel);
+export const ravel = face<Keeps<[]>>("ravel", axisViews.ravel);
 /** The elements as a vector of its own, in row-major order. */
-export const flatten = face<Keeps<[]>>(axisViews.flatten);
+export const flatten = face<Keeps<[]>>("flatten", axisViews.flatten);
 
 interface AtLeast {
   <X extends T.Operand>(x: X): NDArray<T.DTypeOf<X>>;
@@ -173,24 +183,25 @@ interface AtLeast {
 }
 
 /** A view with one axis at least. Several arrays give a list. */
-export const atleast1d = face<AtLeast>(rearrange.atleast1d);
+export const atleast1d = face<AtLeast>("atleast1d", rearrange.atleast1d, ANY);
 /** A view with two axes at least, in which a vector is a row. Several arrays give a list. */
-export const atleast2d = face<AtLeast>(rearrange.atleast2d);
+export const atleast2d = face<AtLeast>("atleast2d", rearrange.atleast2d, ANY);
 /** A view turned by `k` right angles (1 by default), from the first of two `axes` towards the second. */
 export const rot90 = face<Keeps<[k?: number | { readonly k?: number; readonly axes?: readonly number[] }]>>(
+  "rot90",
   rearrange.rot90,
 );
 /** Shifts the elements along an `axis` or several, and those that leave one end come in at the other. Without an axis they shift in row-major order. */
-export const roll = face<Keeps<[shift: Whole | readonly Whole[], axis?: Axis<T.Axes | null>]>>(rearrange.roll);
+export const roll = face<Keeps<[shift: Whole | readonly Whole[], axis?: Axis<T.Axes | null>]>>("roll", rearrange.roll);
 /** The whole array repeated, a number of times along each axis. */
-export const tile = face<Keeps<[repetitions: Whole | readonly Whole[]]>>(rearrange.tile);
+export const tile = face<Keeps<[repetitions: Whole | readonly Whole[]]>>("tile", rearrange.tile);
 
 type Triangle = Keeps<[k?: number | { readonly k?: number }]>;
 
 /** Each matrix with zeros above the diagonal `k`. The main one is 0, and those above it are positive. */
-export const tril = face<Triangle>(diagonals.tril);
+export const tril = face<Triangle>("tril", diagonals.tril);
 /** Each matrix with zeros below the diagonal `k`. The main one is 0, and those above it are positive. */
-export const triu = face<Triangle>(diagonals.triu);
+export const triu = face<Triangle>("triu", diagonals.triu);
 
 interface DiffOptions<Before, After> {
   readonly n?: number;
@@ -205,28 +216,32 @@ export const diff = face<
     x: X,
     options?: number | DiffOptions<Before, After>,
   ) => NDArray<Joined<[X, Before, After]>>
->(differences.diff);
+>("diff", differences.diff);
 
 type Contracted = number | readonly [T.Axes, T.Axes];
 
 /** Sums products over the last `axes` axes of `a` and the first of `b` (2 by default), or over a pair of lists of axes. */
-export const tensordot = face<Product<[axes?: Contracted | { readonly axes?: Contracted }]>>(products.tensordot);
+export const tensordot = face<Product<[axes?: Contracted | { readonly axes?: Contracted }]>>(
+  "tensordot",
+  products.tensordot,
+);
 /** The inner products of vectors along an `axis`, the last by default, while the others broadcast. The first operand is conjugated. */
-export const vecdot = face<Product<[axis?: Axis]>>(products.vecdot);
+export const vecdot = face<Product<[axis?: Axis]>>("vecdot", products.vecdot);
 
 type HasDType<D extends DType = DType> = D | T.Typed<D>;
 type Casting = "no" | "safe" | "same_kind" | "unsafe";
 
 /** Whether promotion leads from one dtype to the other. `casting` may ask for another of NumPy's rules: `"no"`, `"same_kind"` or `"unsafe"`. */
 export const canCast = face<(from: HasDType, to: DType, casting?: Casting | { readonly casting?: Casting }) => boolean>(
+  "canCast",
   dtypeInfo.canCast,
 );
 /** The dtype that arrays, dtypes and plain numbers promote to. */
-export const resultType = face<(...operands: (DType | T.Operand)[]) => DType>(dtypeInfo.resultType);
+export const resultType = face<(...operands: (DType | T.Operand)[]) => DType>("resultType", dtypeInfo.resultType, ANY);
 /** Whether a dtype is of a kind, or of one in a list: a dtype, `"signed integer"`, `"unsigned integer"`, `"integral"`, `"real floating"`, `"complex floating"` or `"numeric"`. */
-export const isdtype = face<(dtype: DType, kind: Kinds) => boolean>(dtypeInfo.isdtype);
+export const isdtype = face<(dtype: DType, kind: Kinds) => boolean>("isdtype", dtypeInfo.isdtype);
 /** The limits of a float dtype, or of a complex one's parts: `bits`, `eps`, `max`, `min`, `smallestNormal` and `smallestSubnormal`. */
-export const finfo = face<(dtype: HasDType) => dtypeInfo.FloatInfo>(dtypeInfo.finfo);
+export const finfo = face<(dtype: HasDType) => dtypeInfo.FloatInfo>("finfo", dtypeInfo.finfo);
 
 /** The limits of an integer dtype. */
 export interface IntegerInfo<D extends DType = DType> {
@@ -237,7 +252,7 @@ export interface IntegerInfo<D extends DType = DType> {
 }
 
 /** The limits of an integer dtype: `bits`, `min` and `max`, which are bigints for 64 bits. */
-export const iinfo = face<<D extends DType>(dtype: HasDType<D>) => IntegerInfo<D>>(dtypeInfo.iinfo);
+export const iinfo = face<<D extends DType>(dtype: HasDType<D>) => IntegerInfo<D>>("iinfo", dtypeInfo.iinfo);
 
 type Kinds = dtypeInfo.DTypeKind | readonly dtypeInfo.DTypeKind[];
 

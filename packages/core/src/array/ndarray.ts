@@ -16,7 +16,7 @@ import { array, astype, transfer } from "../ops/creation.ts";
 import type { ElementwiseFunction } from "../ops/define.ts";
 import * as elementwise from "../ops/elementwise.ts";
 import { assign, elementAt, get, set, update } from "../ops/indexing.ts";
-import { checkFlag, checkOptions, isPlainObject } from "../ops/options.ts";
+import { atMost, checkFlag, checkOptions, isPlainObject } from "../ops/options.ts";
 import { REDUCTIONS } from "../ops/reductions.ts";
 import { clip, where } from "../ops/select.ts";
 import * as views from "../ops/views.ts";
@@ -477,9 +477,21 @@ for (const entry of Object.values(elementwise).filter(({ name }) => UPDATES.some
 }
 for (const [name, reduce] of Object.entries(REDUCTIONS)) {
   const answersYesOrNo = name === "any" || name === "all";
-  install(name, function (axis, options) {
+  install(name, function (...args) {
+    const [axis, options] = atMost(name, 2, args);
     const result = reduce(valueIn(this), unwrapOptions(axis), unwrapOptions(options));
     return answersYesOrNo && axis === undefined && options === undefined ? itemOf(name, result) : wrap(result);
+  });
+}
+// biome-ignore format: a table.
+const MOST_ARGUMENTS = {
+  assign: 1, astype: 2, broadcastTo: 1, clip: 2, copy: 0, expandDims: 1, flip: 1, matmul: 1, matrixTranspose: 0, mul: 1,
+  permuteDims: 1, reduce: 3, reshape: 2, scan: 3, squeeze: 1, to: 1, transpose: 1, view: 1, where: 2,
+};
+for (const [name, most] of Object.entries(MOST_ARGUMENTS)) {
+  const method = Reflect.get(NDArray.prototype, name);
+  install(name, function (...args) {
+    return method.apply(this, atMost(name, most, args));
   });
 }
 install(Symbol.for("nodejs.util.inspect.custom"), NDArray.prototype.toString);

@@ -4,7 +4,7 @@ import * as compaction from "../scans/compaction.ts";
 import * as counting from "../scans/counting.ts";
 import * as cumulative from "../scans/cumulative.ts";
 import * as histograms from "../scans/histograms.ts";
-import { face } from "./face.ts";
+import { ANY, face } from "./face.ts";
 import type { NDArray } from "./ndarray.ts";
 import type { CumulativeOptions, RunningOptions, TakeOptions } from "./option-types.ts";
 import type * as T from "./static-types.ts";
@@ -34,58 +34,61 @@ interface RunningExtreme {
 }
 
 /** The sum up to each element along `axis`, which only a vector may leave out. Options: `axis`, `dtype`, `includeInitial`, `where`. */
-export const cumulativeSum = face<Cumulative>(cumulative.cumulativeSum);
+export const cumulativeSum = face<Cumulative>("cumulativeSum", cumulative.cumulativeSum);
 
 /** The product up to each element, with the options of `cumulativeSum`. */
-export const cumulativeProd = face<Cumulative>(cumulative.cumulativeProd);
+export const cumulativeProd = face<Cumulative>("cumulativeProd", cumulative.cumulativeProd);
 
 /** As `cumulativeSum`, except that without an axis the array is flattened. */
-export const cumsum = face<Cumulative>(cumulative.cumsum);
+export const cumsum = face<Cumulative>("cumsum", cumulative.cumsum);
 
 /** As `cumulativeProd`, except that without an axis the array is flattened. */
-export const cumprod = face<Cumulative>(cumulative.cumprod);
+export const cumprod = face<Cumulative>("cumprod", cumulative.cumprod);
 
 /** As `cumsum`, with NaN taken for 0. */
-export const nanCumulativeSum = face<Cumulative>(cumulative.nanCumulativeSum);
+export const nanCumulativeSum = face<Cumulative>("nanCumulativeSum", cumulative.nanCumulativeSum);
 
 /** As `cumprod`, with NaN taken for 1. */
-export const nanCumulativeProd = face<Cumulative>(cumulative.nanCumulativeProd);
+export const nanCumulativeProd = face<Cumulative>("nanCumulativeProd", cumulative.nanCumulativeProd);
 
 /** The greatest element so far along `axis`, which only a vector may leave out. It is NaN from the first NaN on. */
-export const cumulativeMax = face<RunningExtreme>(cumulative.cumulativeMax);
+export const cumulativeMax = face<RunningExtreme>("cumulativeMax", cumulative.cumulativeMax);
 
 /** The least element so far along `axis`, which only a vector may leave out. It is NaN from the first NaN on. */
-export const cumulativeMin = face<RunningExtreme>(cumulative.cumulativeMin);
+export const cumulativeMin = face<RunningExtreme>("cumulativeMin", cumulative.cumulativeMin);
 
 /** For each axis, the positions of the non-zero elements, in row-major order. It waits for their count. */
-export const nonzero = face<(x: T.Operand) => NDArray<"int64">[]>(compaction.nonzero);
+export const nonzero = face<(x: T.Operand) => NDArray<"int64">[]>("nonzero", compaction.nonzero);
 
 /** The positions of the non-zero elements in the flattened array. */
-export const flatNonzero = face<(x: T.Operand) => NDArray<"int64">>(compaction.flatNonzero);
+export const flatNonzero = face<(x: T.Operand) => NDArray<"int64">>("flatNonzero", compaction.flatNonzero);
 
 /** The index of each non-zero element, one to a row. */
-export const argwhere = face<(x: T.Operand) => NDArray<"int64">>(compaction.argwhere);
+export const argwhere = face<(x: T.Operand) => NDArray<"int64">>("argwhere", compaction.argwhere);
 
 /** Lays vectors of indices or bools along an axis each, so that `a.get(...ix(rows, columns))` is the block that they cross in. */
-export const ix = face<(...vectors: T.Operand[]) => NDArray[]>(taking.ix);
+export const ix = face<(...vectors: T.Operand[]) => NDArray[]>("ix", taking.ix, ANY);
 
 /** The slices at the indices along `axis`, or without one the elements of the flattened array. Options: `axis`, `mode`. */
 export const take = face<
   <X extends T.Operand>(x: X, indices: T.Operand, options?: number | null | TakeOptions) => Same<X>
->(taking.take);
+>("take", taking.take);
 
 /** From each line along `axis` (the last by default), the elements at that line's own indices, such as `argsort` gives. */
 export const takeAlongAxis = face<<X extends T.Operand>(x: X, indices: T.Operand, axis?: AxisArgument) => Same<X>>(
+  "takeAlongAxis",
   taking.takeAlongAxis,
 );
 
 /** Writes values where `takeAlongAxis` would read. Among repeated indices the last wins. */
 export const putAlongAxis = face<(x: T.Typed, indices: T.Operand, values: T.Operand, axis?: AxisArgument) => void>(
+  "putAlongAxis",
   taking.putAlongAxis,
 );
 
 /** Repeats each slice along `axis`, or without one each element, a number of times or by a count of its own. */
 export const repeat = face<<X extends T.Operand>(x: X, repeats: T.Operand, axis?: AxisArgument) => Same<X>>(
+  "repeat",
   counting.repeat,
 );
 
@@ -102,7 +105,7 @@ export const bincount = face<{
   (x: T.Operand, options?: BincountOptions & { readonly weights?: undefined }): NDArray<"int64">;
   (x: T.Operand, options: BincountOptions & { readonly weights: T.Operand }): NDArray<DefaultFloat>;
   (x: T.Operand, options?: BincountOptions): NDArray<"int64" | DefaultFloat>;
-}>(counting.bincount);
+}>("bincount", counting.bincount);
 
 type Range = readonly (number | T.Typed)[] | T.Typed;
 
@@ -133,7 +136,7 @@ type Unweighted = HistogramOptions & { readonly weights?: undefined; readonly de
 export const histogram = face<{
   (x: T.Operand, options?: number | T.List | T.Typed | Unweighted): { hist: NDArray<"int64">; binEdges: NDArray };
   (x: T.Operand, options: T.Operand | HistogramOptions): { hist: NDArray; binEdges: NDArray };
-}>(histograms.histogram);
+}>("histogram", histograms.histogram);
 
 /** Counts the points (x, y) in a grid, with x down its rows. The options are `histogram`'s, and `bins` may be a pair. */
 export const histogram2d = face<
@@ -142,4 +145,4 @@ export const histogram2d = face<
     y: T.Operand,
     options?: T.Operand | Histogram2dOptions,
   ) => { hist: NDArray<DefaultFloat>; xEdges: NDArray; yEdges: NDArray }
->(histograms.histogram2d);
+>("histogram2d", histograms.histogram2d);

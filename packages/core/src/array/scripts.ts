@@ -9,7 +9,7 @@ import * as polynomial from "../numeric/polynomial.ts";
 import * as diagonals from "../ops/diagonals.ts";
 import * as padding from "../ops/pad.ts";
 import * as windows from "../ops/windows.ts";
-import { face } from "./face.ts";
+import { ANY, face } from "./face.ts";
 import type { NDArray } from "./ndarray.ts";
 import type { DiagonalOptions, Tolerances } from "./option-types.ts";
 import type { Common, Joined, Keeps, Product } from "./signatures.ts";
@@ -24,52 +24,54 @@ type Widths = number | readonly number[] | readonly (readonly number[])[];
  */
 export const pad = face<
   Keeps<[width: Widths, mode?: PadMode | { readonly mode?: PadMode; readonly constantValues?: T.Operand }]>
->(padding.pad);
+>("pad", padding.pad);
 
 /** A matrix with a vector on its diagonal `k`, or a view of that diagonal of a matrix. Those above the main one are positive. */
-export const diag = face<Keeps<[k?: number | { readonly k?: number }]>>(diagonals.diag);
+export const diag = face<Keeps<[k?: number | { readonly k?: number }]>>("diag", diagonals.diag);
 
 interface TraceOptions extends DiagonalOptions {
   readonly dtype?: DType;
 }
 
 /** A view of the diagonal at `offset` across `axis1` and `axis2`, which are the first two by default. It becomes the last axis. */
-export const diagonal = face<Keeps<[offset?: number | DiagonalOptions]>>(diagonals.diagonal);
+export const diagonal = face<Keeps<[offset?: number | DiagonalOptions]>>("diagonal", diagonals.diagonal);
 /** The sum of a diagonal. It takes `diagonal`'s options, and `dtype`. */
 export const trace = face<
   <X extends T.Operand, const O extends TraceOptions = object>(
     x: X,
     offset?: number | T.Exactly<O, TraceOptions>,
   ) => NDArray<T.Chosen<O, T.Accumulated<T.DTypeOf<X>>["total"]>>
->(diagonals.trace);
+>("trace", diagonals.trace);
 
 /** NumPy's `dot`: it sums products over the last axis of `a` and the last but one of `b`, or its only one. A number scales. */
-export const dot = face<Product>(products.dot);
+export const dot = face<Product>("dot", products.dot);
 /** Sums products over the last axis of each operand, without conjugating. */
-export const inner = face<Product>(products.inner);
+export const inner = face<Product>("inner", products.inner);
 /** The matrix of all products of an element of `a` and one of `b`. Both are flattened first. */
-export const outer = face<Product>(products.outer);
+export const outer = face<Product>("outer", products.outer);
 /** The Kronecker product: a block for each element of `a`, which is `b` times that element. */
-export const kron = face<Product>(products.kron);
+export const kron = face<Product>("kron", products.kron);
 /**
  * Sums of products in Einstein's notation, as in `einsum("ij,jk->ik", a, b)`, with `...` for axes that broadcast.
  * Operands are multiplied two at a time in a cheap order, as matrices where they can be. One with nothing to sum gives a view.
  */
 export const einsum = face<<X extends readonly T.Operand[]>(subscripts: string, ...operands: X) => NDArray<Joined<X>>>(
+  "einsum",
   summation.einsum,
+  ANY,
 );
 
 type Overlap = "full" | "same" | "valid";
 type Sliding = Product<[mode?: Overlap | { readonly mode?: Overlap }]>;
 
 /** The convolution of two vectors. `mode` is `"full"` (the default), `"same"` for the longer one's length, or `"valid"` for where they overlap wholly. */
-export const convolve = face<Sliding>(convolution.convolve);
+export const convolve = face<Sliding>("convolve", convolution.convolve);
 /** The cross-correlation of two vectors, of which the second is conjugated. `mode` is as in `convolve`, but `"valid"` by default. */
-export const correlate = face<Sliding>(convolution.correlate);
+export const correlate = face<Sliding>("correlate", convolution.correlate);
 /** A view of every window of a shape, whose axes come last. `axis` names the axes that it slides along, if not all. Windows that overlap cannot be written to. */
 export const slidingWindowView = face<
   Keeps<[window: T.ShapeLike, axis?: T.Axes | null | { readonly axis?: T.Axes | null }]>
->(windows.slidingWindowView);
+>("slidingWindowView", windows.slidingWindowView);
 
 interface InterpOptions {
   readonly left?: T.Operand;
@@ -90,7 +92,7 @@ export const interp = face<
     fp: F,
     options?: InterpOptions,
   ) => NDArray<Interpolated<T.DTypeOf<F>>>
->(interpolation.interp);
+>("interp", interpolation.interp);
 
 type Slopes<X> = NDArray<T.Apply<"quotient", T.DTypeOf<X>>>;
 
@@ -112,7 +114,7 @@ export const gradient = face<{
     f: X,
     ...args: T.Operand[] | [...spacings: T.Operand[], options: GradientOptions]
   ): Slopes<X> | Slopes<X>[];
-}>(differences.gradient);
+}>("gradient", differences.gradient, ANY);
 
 interface TrapezoidOptions<X> {
   readonly x?: X;
@@ -126,24 +128,31 @@ export const trapezoid = face<
     y: Y,
     ...args: [options?: TrapezoidOptions<X>] | [x: X, options?: { readonly axis?: number }]
   ) => NDArray<T.Apply<"quotient", Common<Y, X>>>
->(differences.trapezoid);
+>("trapezoid", differences.trapezoid, 3);
 
 /** The values at `x` of the polynomial with these coefficients, of which the highest power's comes first. */
 export const polyval = face<<P extends T.Operand, X extends T.Operand>(coefficients: P, x: X) => NDArray<Common<P, X>>>(
+  "polyval",
   polynomial.polyval,
 );
 
 /** Whether `|a − b|` is at most `atol + rtol · |b|`, element by element. `rtol` is 1e-5 and `atol` 1e-8 by default. With `equalNan`, NaN is close to NaN. */
 export const isClose = face<(a: T.Operand, b: T.Operand, options?: Tolerances) => NDArray<"bool">>(
+  "isClose",
   (a: unknown, b: unknown, options: unknown) => closeness.isClose(a, b, options),
 );
 /** Whether `isClose` holds for every element, as a boolean. */
-export const allClose = face<(a: T.Operand, b: T.Operand, options?: Tolerances) => boolean>(closeness.allClose);
+export const allClose = face<(a: T.Operand, b: T.Operand, options?: Tolerances) => boolean>(
+  "allClose",
+  closeness.allClose,
+);
 /** Whether two arrays have the same shape and equal elements, as a boolean. With `equalNan`, NaN equals NaN. */
 export const arrayEqual = face<(a: T.Operand, b: T.Operand, options?: { readonly equalNan?: boolean }) => boolean>(
+  "arrayEqual",
   closeness.arrayEqual,
 );
 /** A copy with `nan` (0 by default) in place of NaN, and `posinf` and `neginf` (the extreme finite values) in place of infinities. */
 export const nanToNum = face<Keeps<[options?: { readonly [Name in "nan" | "posinf" | "neginf"]?: number | T.Typed }]>>(
+  "nanToNum",
   closeness.nanToNum,
 );

@@ -84,10 +84,18 @@ export interface Quantile {
  * A sorted copy, along the last axis by default. NaN comes last, −0 equals 0, and complex numbers go by their real and
  * then their imaginary part. Options: `axis`, `descending`, `stable`.
  */
-export const sort = face<<X extends T.Operand>(x: X, ...options: AlongAxis<SortOptions>) => Same<X>>(sorts.sort);
+export const sort = face<<X extends T.Operand>(x: X, ...options: AlongAxis<SortOptions>) => Same<X>>(
+  "sort",
+  sorts.sort,
+  3,
+);
 
 /** The positions that sort an axis, as `sort` orders it. Those of equal elements rise. Options: `axis`, `descending`, `stable`. */
-export const argsort = face<(x: T.Operand, ...options: AlongAxis<SortOptions>) => Positions>(sorts.argsort);
+export const argsort = face<(x: T.Operand, ...options: AlongAxis<SortOptions>) => Positions>(
+  "argsort",
+  sorts.argsort,
+  3,
+);
 
 /**
  * The `k` greatest elements along an axis and their positions, best first, with ties in the order of position. NaN is
@@ -99,7 +107,7 @@ export const topK = face<
     k: number | T.Typed,
     ...options: AlongAxis<TopKOptions>
   ) => { values: Same<X>; indices: Positions }
->(sorts.topK);
+>("topK", sorts.topK, 4);
 
 /**
  * A copy with the element of rank `kth`, or of each rank in a list, where a sort would put it: none before it is greater
@@ -107,15 +115,16 @@ export const topK = face<
  */
 export const partition = face<
   <X extends T.Operand>(x: X, kth: T.Operand, options?: number | null | PartitionOptions) => Same<X>
->(sorts.partition);
+>("partition", sorts.partition, 3);
 
 /** The positions that partition an axis around the rank `kth`, or each rank in a list. Option: `axis`. */
 export const argpartition = face<
   (x: T.Operand, kth: T.Operand, options?: number | null | PartitionOptions) => Positions
->(sorts.argpartition);
+>("argpartition", sorts.argpartition, 3);
 
 /** For each value, the position at which it would keep a sorted vector sorted. Options: `side`, `sorter`. */
 export const searchsorted = face<(sorted: T.Operand, values: T.Operand, options?: SearchOptions) => Positions>(
+  "searchsorted",
   searches.searchsorted,
 );
 
@@ -124,53 +133,60 @@ export const searchsorted = face<(sorted: T.Operand, values: T.Operand, options?
  * has its greater edge and not its lesser one.
  */
 export const digitize = face<(x: T.Operand, bins: T.Operand, options?: { readonly right?: boolean }) => Positions>(
+  "digitize",
   searches.digitize,
 );
 
 /** Whether each element equals one of the candidates. NaN equals nothing. Option: `invert`. */
 export const isin = face<
   (x: T.Operand, candidates: T.Operand, options?: { readonly invert?: boolean }) => NDArray<"bool">
->(searches.isin);
+>("isin", searches.isin);
 
 /**
  * The distinct values, sorted, with all NaNs as one. Given `returnIndex`, `returnInverse` or `returnCounts`, it returns
  * `{ values }` with `indices`, `inverseIndices` or `counts`. Other options: `axis`, `equalNan`.
  */
-export const unique = face<Unique>(distinct.unique);
+export const unique = face<Unique>("unique", distinct.unique);
 
 /** The distinct values, sorted. Each NaN is distinct. */
-export const uniqueValues = face<<X extends T.Operand>(x: X) => Same<X>>(distinct.uniqueValues);
+export const uniqueValues = face<<X extends T.Operand>(x: X) => Same<X>>("uniqueValues", distinct.uniqueValues, 1);
 
 /** The distinct values, sorted, and how often each occurs: `{ values, counts }`. Each NaN is distinct. */
 export const uniqueCounts = face<<X extends T.Operand>(x: X) => Pick<UniqueResult<T.DTypeOf<X>>, "values" | "counts">>(
+  "uniqueCounts",
   distinct.uniqueCounts,
+  1,
 );
 
 /** The distinct values, sorted, and each element's position among them: `{ values, inverseIndices }`. Each NaN is distinct. */
 export const uniqueInverse = face<
   <X extends T.Operand>(x: X) => Pick<UniqueResult<T.DTypeOf<X>>, "values" | "inverseIndices">
->(distinct.uniqueInverse);
+>("uniqueInverse", distinct.uniqueInverse, 1);
 
 /** `{ values, indices, inverseIndices, counts }` of the distinct values. `indices` has where each first occurs. */
-export const uniqueAll = face<<X extends T.Operand>(x: X) => UniqueResult<T.DTypeOf<X>>>(distinct.uniqueAll);
+export const uniqueAll = face<<X extends T.Operand>(x: X) => UniqueResult<T.DTypeOf<X>>>(
+  "uniqueAll",
+  distinct.uniqueAll,
+  1,
+);
 
 /** The middle element, or the mean of the middle two. Any NaN makes it NaN. Options: `axis`, `keepDims`. */
-export const median = face<Median>(quantiles.median);
+export const median = face<Median>("median", quantiles.median, 3);
 
 /**
  * The value below which the fraction `q` of the elements lies. The axes of `q` come first in the result, and any NaN
  * makes it NaN. Options: `axis`, `keepDims`, `method`.
  */
-export const quantile = face<Quantile>(quantiles.quantile);
+export const quantile = face<Quantile>("quantile", quantiles.quantile, 4);
 
 /** As `quantile`, with `q` from 0 to 100. */
-export const percentile = face<Quantile>(quantiles.percentile);
+export const percentile = face<Quantile>("percentile", quantiles.percentile, 4);
 
 /** The median of the elements that are not NaN. */
-export const nanMedian = face<Median>(quantiles.nanMedian);
+export const nanMedian = face<Median>("nanMedian", quantiles.nanMedian, 3);
 
 /** The quantiles of the elements that are not NaN. */
-export const nanQuantile = face<Quantile>(quantiles.nanQuantile);
+export const nanQuantile = face<Quantile>("nanQuantile", quantiles.nanQuantile, 4);
 
 /** The percentiles of the elements that are not NaN. */
-export const nanPercentile = face<Quantile>(quantiles.nanPercentile);
+export const nanPercentile = face<Quantile>("nanPercentile", quantiles.nanPercentile, 4);

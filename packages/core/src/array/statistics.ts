@@ -61,43 +61,43 @@ export type Normalising = <X extends T.Operand>(
 ) => Average<X>;
 
 /** How many elements are not zero. */
-export const countNonzero = face<Statistic<T.ReductionOptions, "count">>(summaries.countNonzero);
+export const countNonzero = face<Statistic<T.ReductionOptions, "count">>("countNonzero", summaries.countNonzero);
 /** The greatest element less the least. */
-export const ptp = face<Statistic<Unmasked, "same">>(summaries.ptp);
+export const ptp = face<Statistic<Unmasked, "same">>("ptp", summaries.ptp);
 /** The mean, with `weights` of the array's shape or of the shape of the reduced axes. */
-export const average = face<Statistic<AverageOptions, "average">>(summaries.average);
+export const average = face<Statistic<AverageOptions, "average">>("average", summaries.average);
 /** The third standardised moment. `{ bias: false }` gives the sample's estimate. */
-export const skewness = face<Statistic<MomentOptions, "average">>(summaries.skewness);
+export const skewness = face<Statistic<MomentOptions, "average">>("skewness", summaries.skewness);
 /** The fourth standardised moment less 3, or with `{ fisher: false }` as it is. `{ bias: false }` gives the sample's estimate. */
-export const kurtosis = face<Statistic<KurtosisOptions, "average">>(summaries.kurtosis);
+export const kurtosis = face<Statistic<KurtosisOptions, "average">>("kurtosis", summaries.kurtosis);
 
 /** The covariance matrix, with one variable a row unless `rowVar` is false. It also takes `correction`, `fWeights` and `aWeights`. */
-export const cov = face<Pairwise<CovarianceOptions>>(covariance.cov);
+export const cov = face<Pairwise<CovarianceOptions>>("cov", covariance.cov, 3);
 /** Pearson's correlation matrix, with one variable a row unless `rowVar` is false. */
-export const corrcoef = face<Pairwise<CorrelationOptions>>(covariance.corrcoef);
+export const corrcoef = face<Pairwise<CorrelationOptions>>("corrcoef", covariance.corrcoef, 3);
 
 /** `log(sum(exp(x)))`, without overflow. */
-export const logSumExp = face<Statistic<T.ReductionOptions, "average">>(exponentials.logSumExp);
+export const logSumExp = face<Statistic<T.ReductionOptions, "average">>("logSumExp", exponentials.logSumExp);
 /** `exp(x)` over its sum along the axes, or along all, without overflow. */
-export const softmax = face<Normalising>(exponentials.softmax);
+export const softmax = face<Normalising>("softmax", exponentials.softmax);
 /** The logarithm of `softmax`, without underflow. */
-export const logSoftmax = face<Normalising>(exponentials.logSoftmax);
+export const logSoftmax = face<Normalising>("logSoftmax", exponentials.logSoftmax);
 
 /** The sum of the elements that are not NaN. */
-export const nanSum = face<Statistic<T.TotalOptions, "total">>(missing.nanSum);
+export const nanSum = face<Statistic<T.TotalOptions, "total">>("nanSum", missing.nanSum);
 /** The product of the elements that are not NaN. */
-export const nanProd = face<Statistic<T.TotalOptions, "total">>(missing.nanProd);
+export const nanProd = face<Statistic<T.TotalOptions, "total">>("nanProd", missing.nanProd);
 /** The mean of the elements that are not NaN. */
-export const nanMean = face<Statistic<T.TotalOptions, "average">>(missing.nanMean);
+export const nanMean = face<Statistic<T.TotalOptions, "average">>("nanMean", missing.nanMean);
 /** The variance of the elements that are not NaN. */
-export const nanVar = face<Statistic<T.SpreadOptions, "spread">>(missing.nanVar);
+export const nanVar = face<Statistic<T.SpreadOptions, "spread">>("nanVar", missing.nanVar);
 /** The standard deviation of the elements that are not NaN. */
-export const nanStd = face<Statistic<T.SpreadOptions, "spread">>(missing.nanStd);
+export const nanStd = face<Statistic<T.SpreadOptions, "spread">>("nanStd", missing.nanStd);
 /** The least element that is not NaN, or NaN if there is none. */
-export const nanMin = face<Statistic<T.ReductionOptions, "same">>(missing.nanMin);
+export const nanMin = face<Statistic<T.ReductionOptions, "same">>("nanMin", missing.nanMin);
 /** The greatest element that is not NaN, or NaN if there is none. */
-export const nanMax = face<Statistic<T.ReductionOptions, "same">>(missing.nanMax);
+export const nanMax = face<Statistic<T.ReductionOptions, "same">>("nanMax", missing.nanMax);
 /** The position of the first least element that is not NaN. It waits for the device, and throws if there is none. */
-export const nanArgmin = face<Statistic<T.ReductionOptions, "count">>(missing.nanArgmin);
+export const nanArgmin = face<Statistic<T.ReductionOptions, "count">>("nanArgmin", missing.nanArgmin);
 /** The position of the first greatest element that is not NaN. It waits for the device, and throws if there is none. */
-export const nanArgmax = face<Statistic<T.ReductionOptions, "count">>(missing.nanArgmax);
+export const nanArgmax = face<Statistic<T.ReductionOptions, "count">>("nanArgmax", missing.nanArgmax);

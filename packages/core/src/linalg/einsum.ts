@@ -1,10 +1,12 @@
 import { show } from "../errors.ts";
 import type { Value } from "../graph/value.ts";
+import { isComplexNumber } from "../io/from-host.ts";
 import { axesByStride } from "../layout/layout.ts";
 import { checkLimits, sizeOf } from "../layout/shape.ts";
 import { valuesOf } from "../ops/arguments.ts";
 import { cast } from "../ops/cast.ts";
 import { multiply } from "../ops/elementwise.ts";
+import { isPlainObject } from "../ops/options.ts";
 import { withShape } from "../ops/views.ts";
 import { matmul } from "./matmul.ts";
 import { asMatrices, sumWithin, widenedTo } from "./products.ts";
@@ -110,6 +112,8 @@ export function einsum(text: unknown, ...operands: unknown[]): Value {
     throw new TypeError(
       `einsum: it takes subscripts and then arrays, as in einsum("ij,jk->ik", a, b), not ${typeof text === "string" ? `${show(text)} alone` : "an array first"}.`,
     );
+  if (isPlainObject(operands.at(-1)) && !isComplexNumber(operands.at(-1)))
+    throw new TypeError("einsum: it has no options. It always contracts in pairs, as NumPy does with optimize.");
   const [values, dtype] = valuesOf("einsum", operands);
   const subscripts = parseSubscripts(
     text,

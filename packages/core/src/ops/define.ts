@@ -45,7 +45,9 @@ export class ElementwiseFunction<Arity extends number = number, Rule extends Typ
   of(...args: unknown[]): Value {
     const { name } = this;
     if (args.length !== this.arity)
-      throw new TypeError(`${name}: it takes ${this.arity} operands, not ${args.length}.`);
+      throw new TypeError(
+        `${name}: it takes ${this.arity} ${this.arity === 1 ? "operand" : "operands"}, not ${args.length}.`,
+      );
     const device = deviceOf(name, args);
     const operands = args as Operand[];
     for (let at = 0; at < args.length; at++) operands[at] = operandOf(name, device, args[at]);

@@ -47,6 +47,8 @@ function partsOf(operation: string, given: unknown, asked: unknown): [Value[], D
 
 export function concat(arrays: unknown, given?: unknown, operation = "concat"): Value {
   const { axis = 0, dtype: asked } = optionsOrFirst(operation, given, ["axis", "dtype"]);
+  if (axis instanceof Value && axis.shape.length > 0)
+    throw new TypeError(`${operation}: give the arrays as one list, as in ${operation}([a, b]).`);
   const [parts, dtype] = partsOf(operation, arrays, asked);
   if (axis === null) return join(operation, parts.map(ravel), 0, dtype);
   if (parts[0].shape.length === 0) throw new ShapeError(`${operation}: a 0-d array has no axis to join. Use stack().`);

@@ -28,3 +28,13 @@ export function checkFlag(operation: string, name: string, given: unknown, fallb
   if (given === undefined || typeof given === "boolean") return given ?? fallback;
   throw new TypeError(`${operation}: ${name} must be true or false, not ${show(given)}.`);
 }
+
+/** NumPy takes more by position than we do, and to ignore the rest would give another result without a word. */
+export function atMost<Args extends readonly unknown[]>(operation: string, most: number, args: Args): Args {
+  if (args.length <= most) return args;
+  const surplus = args.slice(most).find((each) => each !== undefined);
+  if (surplus === undefined) return args;
+  throw new TypeError(
+    `${operation}: ${show(surplus)} is an argument too many. Several axes go in one list, and further settings in one options object.`,
+  );
+}
