@@ -22,7 +22,7 @@ const vadd = lw.kernel(
 );
 
 describe.each(devices)("explain, on %s", (device) => {
-  const numbers = () => lw.array([1, 2, 3, 4], { device });
+  const numbers = () => lw.array([1, 2, 3, 4], { dtype: "float32", device });
 
   test.each(Object.entries(SIGNS))("gives %s for each kind of work, and runs nothing", (target, sign) => {
     const [x, output] = [numbers(), numbers()];
@@ -33,7 +33,7 @@ describe.each(devices)("explain, on %s", (device) => {
     for (const array of arrays) expect(lw.explain(array, { target })).toMatch(sign);
     expect(vadd.explain({ target }, x, sum, output)).toMatch(sign);
     expect(lw.stats()).toMatchObject({ launches, kernelsCompiled, diskCacheHits, peakBytes });
-    expect(arrays[0].toArray()).toEqual([2, 3, 4, 5].map(Math.sqrt));
+    expect(arrays[0].toArray()).toEqual([2, 3, 4, 5].map(Math.sqrt).map(Math.fround));
     expect([arrays[1].item(), arrays[2].toArray(), arrays[3].item(39, 39)]).toEqual([10, [4, 1], 40]);
     expect(output.toArray()).toEqual([1, 2, 3, 4]);
   });
@@ -64,7 +64,7 @@ describe.each(devices)("explain, on %s", (device) => {
 
   test("a kernel with a barrier needs no launch, and follows one that is given", () => {
     const reverse = lw.kernel((t, a) => {
-      const tile = t.shared("float64", 256);
+      const tile = t.shared("float32", 256);
       tile[t.local.x] = a[t.global.x];
       t.barrier();
       a[t.global.x] = tile[t.groupSize.x - 1 - t.local.x];
@@ -152,7 +152,7 @@ describe.each(devices)("profile, on %s", (device) => {
       await a.read();
       await a.read();
     });
-    expect(summary(report, "copy")).toEqual([["download", 2, 32]]);
+    expect(summary(report, "copy")).toEqual([["download", 2, 2 * a.toTypedArray().byteLength]]);
   });
 
   test("records nothing after it has ended, even if one inside it failed", async () => {
