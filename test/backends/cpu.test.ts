@@ -104,7 +104,7 @@ describe("at the end of a thread", () => {
 
 test("two copies of the library in one thread do not disturb each other", async () => {
   const script = `const other = await import(${JSON.stringify(`${inRepository("dist/library.js")}?copy`)});
-    const array = Object.values(other).find((each) => each.name === "array");
+    const array = Object.values(other).find((each) => each?.name === "array");
     print([lw.array, array, lw.array, array].map((make, at) => make([1, 2]).add(at).toArray()));`;
   expect(await printed(node(script), CPU)).toEqual([
     [1, 2],
