@@ -5,6 +5,11 @@ import { ALL, type Case, type Draw, INTEGERS, ORDERED, REAL, type Sized, WIDE_FL
 const WIDENED = "w = x.astype('f4') if x.dtype == 'f2' else x\n";
 const back = (result: string) => `${WIDENED}r = ${result}\nr.astype('f2') if x.dtype == 'f2' else r`;
 
+/** NumPy's long sums drift, so they are worked out in extended precision. */
+const accurately = (result: string) => `w = x.astype(np.result_type(x, np.longdouble)) if x.dtype.kind in 'fc' else x
+r = ${result}
+r.astype(x.dtype) if x.dtype.kind in 'fc' else r`;
+
 function lines(draw: Draw, options: object = {}, flattens = false) {
   const x = draw.array({ ndim: [1, 3], ...options });
   return { x, axis: flattens && draw.boolean(0.3) ? null : draw.axis(x) };
@@ -55,7 +60,8 @@ export const cases: Case[] = [
     name: "cumulativeSum",
     draw: (draw) => ({ ...lines(draw), initial: draw.boolean() }),
     ours: ({ x, axis, initial }) => lw.cumulativeSum(x, { axis, includeInitial: initial }),
-    numpy: back("np.cumulative_sum(w, axis=axis, include_initial=initial)"),
+    numpy: accurately("np.cumulative_sum(w, axis=axis, include_initial=initial)"),
+    numpyTimed: "np.cumulative_sum(x, axis=axis)",
     ...sumScale,
     draws: 20,
     timed: wholeVector,
@@ -88,7 +94,8 @@ export const cases: Case[] = [
       name,
       draw: (draw) => lines(draw, {}, true),
       ours: ({ x, axis }) => scan(x, axis),
-      numpy: back(`np.${theirs}(w, axis)`),
+      numpy: accurately(`np.${theirs}(w, axis)`),
+      numpyTimed: `np.${theirs}(x, axis)`,
       ...sumScale,
       timed: (sized) => ({ x: sized.matrix(), axis: 1 }),
     }),
