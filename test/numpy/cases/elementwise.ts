@@ -93,7 +93,7 @@ export const cases: Case[] = [
     ulps: 6,
     // Integers have negative powers here, which truncate.
     numpy: `
-if np.result_type(a, b).kind != "i": result = np.pow(a, b)
+if np.result_type(a, b).kind != "i" or np.result_type(b).kind == "b": result = np.pow(a, b)
 else: result = np.where(b < 0, np.where(np.abs(a) == 1, np.pow(a, b & 1), 0), np.pow(a, np.where(b < 0, 0, b).astype(np.result_type(a, b))))
 result`,
   }),
@@ -123,6 +123,8 @@ result`,
   ...unary("bitwiseInvert", bitwise),
   ...unary(ofComplex(`abs, square, sign, reciprocal, sqrt, acosh, ${ELEMENTARY}`), complex).map((each) => ({
     ...each,
+    // NumPy's adds 1 first, which loses the digits of a small real part.
+    ...(each.name.startsWith("log1p") && { numpy: "np.log1p(a.astype(np.clongdouble)).astype(a.dtype)" }),
     draws: 3,
     largest: 1e6,
   })),
