@@ -15,8 +15,9 @@ function tail(given: Term): Term {
   const x = given.like(VANISHING).min(given);
   // The exponential would magnify the rounding of the square.
   const decay = preciseExp(exactProduct(x.neg(), x));
-  const share = decay.div(x.mulAdd(2, 1));
-  return share.mulAdd(polynomial("erfc", x.sub(3).div(x.add(3))), share);
+  // Doubled until the end, so that a device without subnormals keeps the least normal results.
+  const share = decay.div(x.add(0.5));
+  return share.mulAdd(polynomial("erfc", x.sub(3).div(x.add(3))), share).mul(0.5);
 }
 
 export function erf(x: Term): Term {
