@@ -1,4 +1,5 @@
 import type { Compiler, Kernel, Literal } from "@lanewise/compiler";
+import type { Fourier } from "./fourier.ts";
 
 /** What shared code may assume of a device. */
 export interface Capabilities {
@@ -78,6 +79,8 @@ export interface Driver<Memory = unknown, Code = unknown> {
 
   /** The vendor's library, if it is installed and would beat the generated kernels at this size. */
   blasFor(size: ProductSize): Blas<Memory> | undefined;
+  /** The vendor's FFT, if it is installed. */
+  fourier?(): Fourier<Memory> | undefined;
 
   synchronize(): void;
   /** Whether the queue is empty and sound. It never waits or throws. */

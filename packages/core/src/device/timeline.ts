@@ -49,6 +49,18 @@ export function timedDriver(device: string, driver: Driver, nameOf: (code: unkno
         }
       );
     },
+    fourier() {
+      const library = driver.fourier?.();
+      return (
+        library && {
+          plan(problem) {
+            const plan = library.plan(problem);
+            const name = `fft ${problem.kind} ${problem.precision}`;
+            return plan && { workBytes: plan.workBytes, run: (call) => timed("library", name, () => plan.run(call)) };
+          },
+        }
+      );
+    },
   };
   return new Proxy(driver, {
     get(_, name: keyof Driver) {
