@@ -1,5 +1,6 @@
 import type { Compiler, Kernel, Literal } from "@lanewise/compiler";
 import type { Fourier } from "./fourier.ts";
+import type { Solver } from "./solver.ts";
 
 /** What shared code may assume of a device. */
 export interface Capabilities {
@@ -81,6 +82,8 @@ export interface Driver<Memory = unknown, Code = unknown> {
   blasFor(size: ProductSize): Blas<Memory> | undefined;
   /** The vendor's FFT, if it is installed. */
   fourier?(): Fourier<Memory> | undefined;
+  /** The vendor's factorizations, if they are installed. Asked at each use, so that the first can load them. */
+  solver?(): Solver<Memory> | undefined;
 
   synchronize(): void;
   /** Whether the queue is empty and sound. It never waits or throws. */
