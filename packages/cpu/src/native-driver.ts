@@ -2,8 +2,8 @@ import { type HostCode, type HostCompiler, type Kernel, type Literal, TYPES } fr
 import { type Blas, cachedCode, type Driver, type Encoding, encodingsOf, type ProductSize } from "@lanewise/core";
 import { addon, ffi } from "@lanewise/native";
 import { Cblas, findCblas } from "./cblas.ts";
-import { hostCapabilities, threadCount } from "./host.ts";
-import { Queue } from "./queue.ts";
+import { hostCapabilities } from "./host.ts";
+import { hostQueue } from "./queue.ts";
 
 /** With a shorter side, or less work, the library's packing costs more than its kernel saves. */
 const SHORTEST_BLAS_SIDE = 33;
@@ -21,7 +21,7 @@ export class NativeDriver implements Driver<number, Code> {
   readonly capabilities = hostCapabilities();
   readonly teardown = { stopQueue: () => this.native.stop() };
   private readonly native = addon();
-  private readonly queue = new Queue(threadCount());
+  private readonly queue = hostQueue();
   readonly compiler: HostCompiler;
   private blas: Cblas | null | undefined;
 

@@ -1,12 +1,14 @@
 import type { Literal } from "@lanewise/compiler";
 import { ArgumentSlots, type Encoding } from "@lanewise/core";
 import { addon } from "@lanewise/native";
+import { encodeRuns, type ForeignRun } from "./foreign-calls.ts";
+import { threadCount } from "./host.ts";
 
 /** Less work than this is over before another thread could have started on it. */
 const SMALL_WORK = 2 ** 18;
 const HEADER_SLOTS = 4;
 
-/** The addon's in-order queue. There is one for each JavaScript thread. */
+/** The addon's in-order queue. */
 export class Queue {
   readonly threads: number;
   private readonly native = addon();
@@ -29,6 +31,11 @@ export class Queue {
     this.native.submit();
   }
 
+  /** Queues one job of calls into a library. Its runs may go in any order, and at once. */
+  call(runs: readonly ForeignRun[], work: number): void {
+    this.native.submitCalls(encodeRuns(runs), runs.length, work < SMALL_WORK);
+  }
+
   /** Settles once the work queued so far is done. `held` stays alive until then. */
   finished(held: object): Promise<unknown> {
     return new Promise((resolve) => {
@@ -36,4 +43,12 @@ export class Queue {
       this.native.mark();
     });
   }
+}
+
+let started: Queue | undefined;
+
+/** The one queue of this JavaScript thread. */
+export function hostQueue(): Queue {
+  started ??= new Queue(threadCount());
+  return started;
 }

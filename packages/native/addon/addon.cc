@@ -6,6 +6,7 @@
 #include <cstring>
 #include <memory>
 
+#include "foreign-calls.h"
 #include "host-memory.h"
 #include "queue.h"
 #include "weak-handles.h"
@@ -90,6 +91,12 @@ void submit(Call call) {
   state.queue->submit(reinterpret_cast<Queue::Task>(slots[0]), slots[1], slots + 4, slots[2], slots[3]);
 }
 
+void submitCalls(Call call) {
+  const auto words = call[0].As<Napi::Float64Array>();
+  stateOf(call).queue->submit(foreign::performRun, integer(call[1]), reinterpret_cast<const uint64_t*>(words.Data()),
+                              words.ElementLength(), call[2].As<Napi::Boolean>());
+}
+
 void copyPiece(const void* arguments, int64_t piece) {
   const auto* slots = static_cast<const uint64_t*>(arguments);
   const uint64_t offset = piece * kCopyPiece;
@@ -133,6 +140,7 @@ Napi::Value create(Call call) {
   exports["libraryAt"] = Napi::Function::New<libraryAt>(env, "libraryAt", state);
   exports["start"] = Napi::Function::New<start>(env, "start", state);
   exports["submit"] = Napi::Function::New<submit>(env, "submit", state);
+  exports["submitCalls"] = Napi::Function::New<submitCalls>(env, "submitCalls", state);
   exports["copy"] = Napi::Function::New<copy>(env, "copy", state);
   exports["mark"] = Napi::Function::New<mark>(env, "mark", state);
   exports["drain"] = Napi::Function::New<drain>(env, "drain", state);

@@ -25,6 +25,8 @@ export interface Addon {
    * tasks, the number of arguments, whether the job is small enough to run on this thread, and then the arguments.
    */
   submit(): void;
+  /** Queues runs of calls into a library, one run to a task, as `foreign-calls.h` lays them out. */
+  submitCalls(words: Float64Array, runs: number, isSmall: boolean): void;
   copy(to: number, from: number, bytes: number): void;
   /** Has `onMarker` called once the work queued so far is done. */
   mark(): void;
