@@ -7,7 +7,6 @@ import { CpuCompiler, findLlvm, namedProcessors } from "@lanewise/compiler";
 import { registerBackend, targetNamed } from "@lanewise/core";
 import * as lw from "lanewise";
 import { afterAll, describe, expect } from "vitest";
-import { gemmTask } from "../../packages/cpu/src/cblas.ts";
 import { cpuSchedules } from "../../packages/cpu/src/schedules/index.ts";
 import { CHECKS } from "../../src/selftest/checks.ts";
 import { outcomeOf } from "../../src/selftest/child.ts";
@@ -50,13 +49,6 @@ describe("code for arm64", () => {
       expect(assembly).toMatch(/fmla(\.4s\s+v\d+|\s+v\d+\.4s)/);
     });
   }
-
-  test("puts the last four arguments of gemm where Apple's convention has them", () => {
-    // It packs the stack, but each of these is a pointer or follows one: b at 0, ldb at 8, c at 16 and ldc at 24.
-    const assembly = targetNamed("test", "cpu:apple-m1").compiler.assembly(gemmTask("float"));
-    const stores = [...assembly.matchAll(/str\s+([wx])\d+, \[sp(?:, #(\d+))?\]/g)];
-    expect(stores.map(([, width, offset = 0]) => `${width}${offset}`).sort()).toEqual(["w24", "w8", "x0", "x16"]);
-  });
 });
 
 for (const library of ["libLLVM-15.so.1", "libLLVM.so.19.1"]) {
@@ -82,7 +74,7 @@ async function checkEmulated(kind: string, model: string, compiler) {
     expect(outcomes.filter(({ result }) => result !== "passed")).toEqual([]);
     const routes = outcomes.map(({ detail }) => detail);
     expect(routes).toEqual(expect.arrayContaining(["vendor's library", "generated code"]));
-    const schedules = ["map", "tiled", "reduceAlong", "reduceAcross", "product"];
+    const schedules = ["map", "tiled", "reduceAlong", "reduceAcross", "directProduct"];
     expect([...driver.kernels]).toEqual(expect.arrayContaining(schedules));
 
     // A result this large is written with streaming stores.

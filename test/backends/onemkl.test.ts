@@ -133,7 +133,11 @@ describe.runIf(FULL)("real oneMKL", { timeout: 600_000 }, () => {
       const copy = mkdtempSync(inRepository(".cache/unordered-"));
       onTestFinished(() => rmSync(copy, { recursive: true }));
       cpSync(inRepository("dist"), copy, { recursive: true });
-      replaceOnce(join(copy, "library.js"), "gemm(product) {\n\t\tthis.queue.synchronize();", "gemm(product) {");
+      replaceOnce(
+        join(copy, "library.js"),
+        "multiply(product) {\n\t\tthis.queue.synchronize();",
+        "multiply(product) {",
+      );
       const command = GRAM.map((part) =>
         part.replace(pathToFileURL(inRepository("dist")).href, pathToFileURL(copy).href),
       );

@@ -22,6 +22,7 @@ export type {
   Index,
   Nested,
   Operand,
+  ProductOptions,
   ReductionOptions,
   SpreadOptions,
   TotalOptions,

@@ -1,6 +1,5 @@
 import { CpuCompiler, findLlvm, HostCompiler, hostProcessor, LLVM_ADVICE, namedProcessors } from "@lanewise/compiler";
 import { type Backend, configuredLibrary, DeviceError, type DeviceOffer, type Target } from "@lanewise/core";
-import { gemmTask } from "./cblas.ts";
 import { processorName } from "./host.ts";
 import { NativeDriver } from "./native-driver.ts";
 import { cpuSchedules } from "./schedules/index.ts";
@@ -38,7 +37,7 @@ function target(model: string | undefined): Target {
   if (!llvm.supports(processor.backEnd))
     throw new DeviceError(`${llvm.path} was built without its ${processor.backEnd} back end. ${LLVM_ADVICE}`);
   const compiler = new CpuCompiler(llvm, processor);
-  return { compiler, schedules: [cpuSchedules(compiler)], otherSources: ["float", "double"].map(gemmTask) };
+  return { compiler, schedules: [cpuSchedules(compiler)] };
 }
 
 /** SIMD code on every core. */

@@ -1,13 +1,10 @@
 import { type HostCode, type HostCompiler, type Kernel, type Literal, TYPES } from "@lanewise/compiler";
-import { type Blas, cachedCode, type Driver, type Encoding, encodingsOf, type ProductSize } from "@lanewise/core";
+import { type Blas, type BlasRequest, cachedCode, type Driver, type Encoding, encodingsOf } from "@lanewise/core";
 import { addon, ffi } from "@lanewise/native";
-import { Cblas, findCblas } from "./cblas.ts";
+import { findCblas } from "./cblas.ts";
 import { hostCapabilities } from "./host.ts";
+import { HostBlas, suitsHostBlas } from "./host-blas.ts";
 import { hostQueue } from "./queue.ts";
-
-/** With a shorter side, or less work, the library's packing costs more than its kernel saves. */
-const SHORTEST_BLAS_SIDE = 33;
-const LEAST_BLAS_WORK = 2 ** 18;
 
 /** What a kernel may take of the smallest stack that it could run on, which is a Node worker's 4 MB. */
 const STACK_BYTES = 2 ** 20;
@@ -23,7 +20,7 @@ export class NativeDriver implements Driver<number, Code> {
   private readonly native = addon();
   private readonly queue = hostQueue();
   readonly compiler: HostCompiler;
-  private blas: Cblas | null | undefined;
+  private blas: HostBlas | null | undefined;
 
   constructor(compiler: HostCompiler) {
     this.compiler = compiler;
@@ -79,11 +76,11 @@ export class NativeDriver implements Driver<number, Code> {
     this.queue.submit(address, encodings, args, groups, work);
   }
 
-  blasFor({ m, n, k }: ProductSize): Blas<number> | undefined {
-    if (Math.min(m, n) < SHORTEST_BLAS_SIDE || m * n * k < LEAST_BLAS_WORK) return undefined;
+  blasFor(request: BlasRequest): Blas<number> | undefined {
+    if (!suitsHostBlas(request)) return undefined;
     if (this.blas === undefined) {
       const library = findCblas();
-      this.blas = library && new Cblas(library, this.compiler, this.queue);
+      this.blas = library && new HostBlas(library, this.queue);
     }
     return this.blas ?? undefined;
   }

@@ -1,10 +1,10 @@
 import {
   type Blas,
   type BlasMatrix,
+  type BlasProduct,
   bytesOf,
   columnMajorCall,
   DeviceError,
-  type Gemm,
   OutOfMemoryError,
 } from "@lanewise/core";
 import type { Bindings, SharedLibrary } from "@lanewise/native";
@@ -16,14 +16,15 @@ const OP_T = 1;
 const STATUS_ALLOC_FAILED = 3;
 
 const SCALARS = {
-  float32: { letter: "S", one: Float32Array.of(1), zero: Float32Array.of(0) },
-  float64: { letter: "D", one: Float64Array.of(1), zero: Float64Array.of(0) },
+  float32: { letter: "S", Scalar: Float32Array },
+  float64: { letter: "D", Scalar: Float64Array },
 } as const;
 
 const operationOf = (x: BlasMatrix<number>): number => (x.transposed ? OP_T : OP_N);
 
 /** Products on one stream. The default math mode of cuBLAS keeps float32 at full precision. */
 export class Cublas implements Blas<number> {
+  readonly name = "cuBLAS";
   private readonly api: Bindings<typeof CUBLAS_PROTOTYPES>;
   private readonly handle: Handle;
   private readonly makeCurrent: () => void;
@@ -37,24 +38,36 @@ export class Cublas implements Blas<number> {
     this.call("cublasSetStream_v2", this.handle, stream);
   }
 
-  gemm(product: Gemm<number>): void {
-    const { letter, one, zero } = SCALARS[product.dtype];
+  multiply(product: BlasProduct<number>): void {
+    const { letter, Scalar } = SCALARS[product.dtype as keyof typeof SCALARS];
+    const [alpha, beta] = [Scalar.of(product.alpha), Scalar.of(product.beta)];
     const address = (x: BlasMatrix<number>): number => x.memory + x.offset * bytesOf(product.dtype);
     const place = (x: BlasMatrix<number>): number[] => [address(x), x.leading];
     const call = columnMajorCall(product);
     if (call.routine === "gemv") {
-      const { m, n, a, x, step, y } = call;
-      const operands = [...place(a), address(x), step];
-      this.call(`cublas${letter}gemv_v2`, this.handle, operationOf(a), m, n, one, ...operands, zero, address(y), 1);
+      const { m, n, a, x, xStep, y, yStep } = call;
+      const operands = [...place(a), address(x), xStep];
+      this.call(
+        `cublas${letter}gemv_v2`,
+        this.handle,
+        operationOf(a),
+        m,
+        n,
+        alpha,
+        ...operands,
+        beta,
+        address(y),
+        yStep,
+      );
       return;
     }
     const { m, n, k, batches, a, b, c } = call;
-    const head = [this.handle, operationOf(a), operationOf(b), m, n, k, one];
+    const head = [this.handle, operationOf(a), operationOf(b), m, n, k, alpha];
     if (call.routine === "gemm") {
-      this.call(`cublas${letter}gemm_v2`, ...head, ...place(a), ...place(b), zero, ...place(c));
+      this.call(`cublas${letter}gemm_v2`, ...head, ...place(a), ...place(b), beta, ...place(c));
     } else {
       const [left, right, result] = [a, b, c].map((x) => [...place(x), x.batchStride]);
-      this.call(`cublas${letter}gemmStridedBatched`, ...head, ...left, ...right, zero, ...result, batches);
+      this.call(`cublas${letter}gemmStridedBatched`, ...head, ...left, ...right, beta, ...result, batches);
     }
   }
 

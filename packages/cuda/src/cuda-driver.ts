@@ -2,6 +2,7 @@ import type { Kernel, Literal, PtxCompiler } from "@lanewise/compiler";
 import {
   ArgumentSlots,
   type Blas,
+  type BlasRequest,
   type Capabilities,
   cachedCode,
   DeviceError,
@@ -10,7 +11,6 @@ import {
   encodingsOf,
   isThin,
   orGeneratedProducts,
-  type ProductSize,
   Staging,
 } from "@lanewise/core";
 import { addon, ffi } from "@lanewise/native";
@@ -152,8 +152,9 @@ export class CudaDriver implements Driver<number, Code> {
     this.check("cuLaunchKernel", status);
   }
 
-  blasFor(size: ProductSize): Blas<number> | undefined {
-    if (isThin(size)) return undefined;
+  blasFor(request: BlasRequest): Blas<number> | undefined {
+    if (isThin(request) || request.routine === "syrk" || !["float32", "float64"].includes(request.dtype))
+      return undefined;
     if (this.blas === undefined) this.blas = this.openCublas();
     return this.blas ?? undefined;
   }

@@ -4,12 +4,12 @@ import {
   ArgumentSlots,
   arrival,
   type Blas,
+  type BlasRequest,
   type Capabilities,
   DeviceError,
   type Driver,
   type Encoding,
   encodingsOf,
-  type ProductSize,
 } from "@lanewise/core";
 import { Buffers, bytesAt, type MetalBuffer } from "./buffers.ts";
 import { Mps, suitsMps } from "./mps.ts";
@@ -131,8 +131,8 @@ export class MetalDriver implements Driver<MetalBuffer, Code> {
     for (const buffer of buffers) buffer.lastUse = number;
   }
 
-  blasFor(size: ProductSize): Blas<MetalBuffer> | undefined {
-    if (!suitsMps(size)) return undefined;
+  blasFor(request: BlasRequest): Blas<MetalBuffer> | undefined {
+    if (!suitsMps(request)) return undefined;
     if (this.mps === undefined) this.mps = Mps.open(this.objc, this.device, this.queue);
     return this.mps ?? undefined;
   }

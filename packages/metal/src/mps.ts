@@ -1,4 +1,4 @@
-import { type Blas, type BlasMatrix, DeviceError, type Gemm, type ProductSize } from "@lanewise/core";
+import { type Blas, type BlasMatrix, type BlasProduct, type BlasRequest, DeviceError } from "@lanewise/core";
 import type { MetalBuffer } from "./buffers.ts";
 import { framework, type Id, type ObjectiveC } from "./objective-c.ts";
 import type { Queue } from "./queue.ts";
@@ -20,8 +20,9 @@ const FURTHEST_BYTE = 2 ** 31 - MOST_REACH;
 /** Each matrix of a stack is a call of its own. */
 const MOST_BATCHES = 8;
 
-/** Whether a size is clear of those at which MPS is known to fail. */
-export function suitsMps({ m, n, k, batches }: ProductSize): boolean {
+/** Whether MPS has the routine, and the size is clear of those at which it is known to fail. */
+export function suitsMps({ routine, dtype, m, n, k, batches }: BlasRequest): boolean {
+  if (dtype !== "float32" || routine === "syrk" || routine === "gemv") return false;
   const reach = (m + 2 * k) * n * ELEMENT_BYTES;
   return Math.max(m, n, k) <= LONGEST_SIDE && reach <= MOST_REACH && batches <= MOST_BATCHES;
 }
@@ -32,7 +33,7 @@ interface Stored extends BlasMatrix<MetalBuffer> {
   readonly columns: number;
 }
 
-function matricesOf({ m, n, k, a, b, c }: Gemm<MetalBuffer>): Stored[] {
+function matricesOf({ m, n, k, a, b, c }: BlasProduct<MetalBuffer>): Stored[] {
   const stored = (x: BlasMatrix<MetalBuffer>, rows: number, columns: number): Stored =>
     x.transposed ? { ...x, rows: columns, columns: rows } : { ...x, rows, columns };
   return [stored(a, m, k), stored(b, k, n), stored(c, m, n)];
@@ -40,6 +41,7 @@ function matricesOf({ m, n, k, a, b, c }: Gemm<MetalBuffer>): Stored[] {
 
 /** Products by Metal Performance Shaders, in the queue's own command buffers. */
 export class Mps implements Blas<MetalBuffer> {
+  readonly name = "MPS";
   private readonly objc: ObjectiveC;
   private readonly device: Id;
   private readonly queue: Queue;
@@ -57,23 +59,23 @@ export class Mps implements Blas<MetalBuffer> {
   }
 
   /** MPS defines a matrix as whole rows, for which the end of a sub-matrix may lack room, and it aborts on bad sizes. */
-  accepts(call: Gemm<MetalBuffer>): boolean {
-    return matricesOf(call).every(({ memory, offset, batchStride, rows, leading }) => {
+  accepts(call: BlasProduct<MetalBuffer>): boolean {
+    return matricesOf(call).every(({ room, offset, batchStride, rows, leading }) => {
       const end = offset + (call.batches - 1) * batchStride + rows * leading;
-      return leading <= LONGEST_SIDE && end * ELEMENT_BYTES <= Math.min(memory.length, FURTHEST_BYTE);
+      return leading <= LONGEST_SIDE && end <= Math.min(room, FURTHEST_BYTE / ELEMENT_BYTES);
     });
   }
 
-  gemm(call: Gemm<MetalBuffer>): void {
+  multiply(call: BlasProduct<MetalBuffer>): void {
     this.objc.pooled(() => {
-      for (let batch = 0; batch < call.batches; batch++) this.multiply(call, batch);
+      for (let batch = 0; batch < call.batches; batch++) this.encode(call, batch);
     });
   }
 
-  private multiply(call: Gemm<MetalBuffer>, batch: number): void {
+  private encode(call: BlasProduct<MetalBuffer>, batch: number): void {
     const { objc, queue } = this;
     const { send } = objc;
-    const { m, n, k, a, b, c } = call;
+    const { m, n, k, a, b, c, alpha, beta } = call;
     const owned: Id[] = [];
     const make = (name: string, initialise: (allocated: Id) => Id | null): Id => {
       const made = initialise(send["+alloc"](objc.class(name)) as Id);
@@ -96,7 +98,7 @@ export class Mps implements Blas<MetalBuffer> {
       const initialise =
         send["initWithDevice:transposeLeft:transposeRight:resultRows:resultColumns:interiorColumns:alpha:beta:"];
       const product = make("MPSMatrixMultiplication", (kernel) =>
-        initialise(kernel, this.device, a.transposed, b.transposed, m, n, k, 1, 0),
+        initialise(kernel, this.device, a.transposed, b.transposed, m, n, k, alpha, beta),
       );
       const encode = send["encodeToCommandBuffer:leftMatrix:rightMatrix:resultMatrix:"];
       const number = queue.encode(undefined, (commands) => encode(product, commands, ...matrices));

@@ -67,7 +67,7 @@ transpose operation(bool is_transposed) { return is_transposed ? transpose::tran
 
 }  // namespace
 
-EXPORT int lanewise_onemkl_shim_version() { return 1; }
+EXPORT int lanewise_onemkl_shim_version() { return 2; }
 
 EXPORT void lanewise_onemkl_version(char* text, int length) { MKL_Get_Version_String(text, length); }
 
@@ -85,16 +85,18 @@ EXPORT void lanewise_onemkl_close(sycl::queue* queue) {
   delete queue;
 }
 
-EXPORT const char* lanewise_onemkl_gemv(sycl::queue* queue, bool is_double, bool transposed, int64_t m, int64_t n,
-                                        const void* a, int64_t lda, const void* x, int64_t x_step, void* y) {
+EXPORT const char* lanewise_onemkl_gemv(sycl::queue* queue, bool is_double, double alpha, double beta, bool transposed,
+                                        int64_t m, int64_t n, const void* a, int64_t lda, const void* x, int64_t x_step,
+                                        void* y, int64_t y_step) {
   return compute(queue, is_double, [&](auto zero) {
     using T = decltype(zero);
-    return blas::gemv(*queue, operation(transposed), m, n, {T{1}}, static_cast<const T*>(a), lda,
-                      static_cast<const T*>(x), x_step, {zero}, static_cast<T*>(y), 1, {});
+    return blas::gemv(*queue, operation(transposed), m, n, {T(alpha)}, static_cast<const T*>(a), lda,
+                      static_cast<const T*>(x), x_step, {T(beta)}, static_cast<T*>(y), y_step, {});
   });
 }
 
-EXPORT const char* lanewise_onemkl_gemm(sycl::queue* queue, bool is_double, bool a_transposed, bool b_transposed,
+EXPORT const char* lanewise_onemkl_gemm(sycl::queue* queue, bool is_double, double alpha, double beta,
+                                        bool a_transposed, bool b_transposed,              //
                                         int64_t m, int64_t n, int64_t k, int64_t batches,  //
                                         const void* a, int64_t lda, int64_t a_stride,      //
                                         const void* b, int64_t ldb, int64_t b_stride,      //
@@ -105,10 +107,10 @@ EXPORT const char* lanewise_onemkl_gemm(sycl::queue* queue, bool is_double, bool
     const T *left = static_cast<const T*>(a), *right = static_cast<const T*>(b);
     T* result = static_cast<T*>(c);
     if (batches == 1) {
-      return blas::gemm(*queue, a_operation, b_operation, m, n, k, {T{1}}, left, lda, right, ldb, {zero}, result, ldc,
+      return blas::gemm(*queue, a_operation, b_operation, m, n, k, {T(alpha)}, left, lda, right, ldb, {T(beta)}, result, ldc,
                         full_precision, {});
     }
-    return blas::gemm_batch(*queue, a_operation, b_operation, m, n, k, {T{1}}, left, lda, a_stride, right, ldb,
-                            b_stride, {zero}, result, ldc, c_stride, batches, full_precision, {});
+    return blas::gemm_batch(*queue, a_operation, b_operation, m, n, k, {T(alpha)}, left, lda, a_stride, right, ldb,
+                            b_stride, {T(beta)}, result, ldc, c_stride, batches, full_precision, {});
   });
 }

@@ -2,6 +2,7 @@ import { isMemory, type Kernel, type Literal, passedType, TYPES } from "@lanewis
 import {
   ArgumentSlots,
   type Blas,
+  type BlasRequest,
   type Capabilities,
   DeviceError,
   type Driver,
@@ -15,7 +16,7 @@ import type { Gpu } from "./discover.ts";
 import { type Handle, type LevelZero, ZE } from "./level-zero.ts";
 import { Allocator } from "./memory.ts";
 import { ModuleBuilder } from "./modules.ts";
-import { findOneMkl, OneMkl } from "./onemkl.ts";
+import { findOneMkl, OneMkl, suitsOneMkl } from "./onemkl.ts";
 import { Queue } from "./queue.ts";
 import { cString, encode } from "./structures.ts";
 
@@ -149,7 +150,8 @@ export class OneApiDriver implements Driver<bigint, Code> {
     this.queue.launch(kernel, groups);
   }
 
-  blasFor(): Blas<bigint> | undefined {
+  blasFor(request: BlasRequest): Blas<bigint> | undefined {
+    if (!suitsOneMkl(request)) return undefined;
     if (this.blas === undefined) {
       const library = findOneMkl();
       const { gpu, context, queue } = this;

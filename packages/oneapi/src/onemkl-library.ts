@@ -5,7 +5,7 @@ import { configuredLibrary } from "@lanewise/core";
 import { ffi, findConfiguredLibrary, type LibraryReport, SharedLibrary } from "@lanewise/native";
 
 /** Raised with every change to the shim's interface or behaviour, so that an older build is not used. */
-const SHIM_VERSION = 1;
+const SHIM_VERSION = 2;
 
 /** The functions of `shim/products.cpp`. Text is null on success, and valid until the thread's next call. */
 export const SHIM_PROTOTYPES = {
@@ -15,8 +15,8 @@ export const SHIM_PROTOTYPES = {
   lanewise_onemkl_close: "void (void *)",
   lanewise_onemkl_out_of_memory: "bool ()",
   lanewise_onemkl_gemv:
-    "const char *(void *, bool, bool, int64_t, int64_t, uint64_t, int64_t, uint64_t, int64_t, uint64_t)",
-  lanewise_onemkl_gemm: `const char *(void *, bool, bool, bool, int64_t, int64_t, int64_t, int64_t${", uint64_t, int64_t, int64_t".repeat(3)})`,
+    "const char *(void *, bool, double, double, bool, int64_t, int64_t, uint64_t, int64_t, uint64_t, int64_t, uint64_t, int64_t)",
+  lanewise_onemkl_gemm: `const char *(void *, bool, double, double, bool, bool, int64_t, int64_t, int64_t, int64_t${", uint64_t, int64_t, int64_t".repeat(3)})`,
 };
 
 /** Where `lanewise build-onemkl` puts the shim. It is data, not cache: nothing would rebuild it if it were cleared. */

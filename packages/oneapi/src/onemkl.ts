@@ -1,10 +1,11 @@
 import {
   type Blas,
   type BlasMatrix,
+  type BlasProduct,
+  type BlasRequest,
   bytesOf,
   columnMajorCall,
   DeviceError,
-  type Gemm,
   OutOfMemoryError,
 } from "@lanewise/core";
 import { type Bindings, findLibrary, type SharedLibrary } from "@lanewise/native";
@@ -23,11 +24,15 @@ export interface NativeQueue {
   synchronize(): void;
 }
 
+export const suitsOneMkl = ({ routine, dtype }: BlasRequest): boolean =>
+  routine !== "syrk" && (dtype === "float32" || dtype === "float64");
+
 /**
  * Products by oneMKL, through the shim. SYCL does not know of the work on our list, and may hold its own back or run
  * it elsewhere. So the host orders the two: we wait for our list before a product, and the shim for the product.
  */
 export class OneMkl implements Blas<bigint> {
+  readonly name = "oneMKL";
   private readonly api: Bindings<typeof SHIM_PROTOTYPES>;
   private readonly queue: NativeQueue;
   private readonly session: unknown;
@@ -44,7 +49,7 @@ export class OneMkl implements Blas<bigint> {
     [this.session] = session;
   }
 
-  gemm(product: Gemm<bigint>): void {
+  multiply(product: BlasProduct<bigint>): void {
     this.queue.synchronize();
     const failure = this.run(product);
     if (failure === null) return;
@@ -56,13 +61,13 @@ export class OneMkl implements Blas<bigint> {
     this.api.lanewise_onemkl_close(this.session);
   }
 
-  private run(product: Gemm<bigint>): string | null {
+  private run(product: BlasProduct<bigint>): string | null {
     const address = (x: BlasMatrix<bigint>): bigint => x.memory + BigInt(x.offset * bytesOf(product.dtype));
     const call = columnMajorCall(product);
-    const head = [this.session, product.dtype === "float64", call.a.transposed];
+    const head = [this.session, product.dtype === "float64", product.alpha, product.beta, call.a.transposed];
     if (call.routine === "gemv") {
-      const { m, n, a, x, step, y } = call;
-      return this.api.lanewise_onemkl_gemv(...head, m, n, address(a), a.leading, address(x), step, address(y));
+      const { m, n, a, x, xStep, y, yStep } = call;
+      return this.api.lanewise_onemkl_gemv(...head, m, n, address(a), a.leading, address(x), xStep, address(y), yStep);
     }
     const { m, n, k, batches, a, b, c } = call;
     const matrices = [a, b, c].flatMap((x) => [address(x), x.leading, x.batchStride]);

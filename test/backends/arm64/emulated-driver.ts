@@ -2,11 +2,12 @@ import { execFileSync, spawn } from "node:child_process";
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { ArgumentSlots, type Driver, encodingsOf } from "@lanewise/core";
-import { Cblas } from "../../../packages/cpu/src/cblas.ts";
+import { encodeRuns } from "../../../packages/cpu/src/foreign-calls.ts";
 import { hostCapabilities } from "../../../packages/cpu/src/host.ts";
+import { HostBlas } from "../../../packages/cpu/src/host-blas.ts";
 
 /** In the order of `runner.cc`. */
-const COMMANDS = ["allocate", "release", "upload", "download", "load", "submit"];
+const COMMANDS = ["allocate", "release", "upload", "download", "load", "submit", "call"];
 
 const words = (...values: number[]) => new Uint8Array(BigUint64Array.from(values, BigInt).buffer);
 
@@ -20,7 +21,7 @@ export class EmulatedDriver implements Driver {
   private readonly cpuCompiler;
   private readonly requests: number;
   private readonly replies: number;
-  private readonly blas: Cblas;
+  private readonly blas: HostBlas;
   private isStopped = false;
 
   constructor(runner: string, model: string, compiler, parent: string) {
@@ -35,9 +36,11 @@ export class EmulatedDriver implements Driver {
     this.replies = fs.openSync(pipes[1], "r");
 
     const library = { has: () => false, addressOf: (symbol) => this.lookUp(symbol, "") };
-    const loader = Object.assign(Object.create(compiler), { load: (_, object) => ({ address: this.link(object) }) });
-    const queue = { submit: (address, encodings, args, tasks) => this.launch({ address, encodings }, args, tasks) };
-    this.blas = new Cblas(library, loader, queue);
+    const call = (runs) => {
+      const job = encodeRuns(runs);
+      this.send("call", words(runs.length), new Uint8Array(job.buffer, 0, job.byteLength));
+    };
+    this.blas = new HostBlas(library, { call });
   }
 
   /** The runner ends with its input. */
@@ -82,8 +85,8 @@ export class EmulatedDriver implements Driver {
   }
 
   /** Products of ten rows get generated code, so that both kinds run. */
-  blasFor({ k }) {
-    return k > 10 ? this.blas : undefined;
+  blasFor({ routine, dtype, k }) {
+    return routine === "gemm" && dtype.startsWith("float") && k > 10 ? this.blas : undefined;
   }
 
   // The runner waits for its queue before it touches memory, and never unloads.

@@ -5,14 +5,14 @@
 #include <cstdio>
 #include <cstring>
 
+#include "foreign-calls.h"
 #include "host-memory.h"
 #include "queue.h"
 
 namespace {
 
-enum Command : uint64_t { kAllocate, kRelease, kUpload, kDownload, kLoad, kSubmit };
+enum Command : uint64_t { kAllocate, kRelease, kUpload, kDownload, kLoad, kSubmit, kCall };
 constexpr int kThreads = 3;
-constexpr int kTranspose = 112;
 
 void reply(const void* data, size_t bytes) {
   fwrite(data, 1, bytes, stdout);
@@ -31,16 +31,16 @@ void* load(const char* symbol) {
 }
 
 template <typename Float>
-void gemm(int transposeA, int transposeB, int m, int n, int k, Float alpha, const Float* a, int leadingA, const Float* b,
+void gemm(char transposeA, char transposeB, int m, int n, int k, Float alpha, const Float* a, int leadingA, const Float* b,
           int leadingB, Float beta, Float* c, int leadingC) {
   for (int row = 0; row < m; row++) {
     for (int column = 0; column < n; column++) {
       Float sum = 0;
       for (int inner = 0; inner < k; inner++) {
-        sum += a[transposeA == kTranspose ? inner * leadingA + row : row * leadingA + inner] *
-               b[transposeB == kTranspose ? column * leadingB + inner : inner * leadingB + column];
+        sum += a[transposeA == 'N' ? inner * leadingA + row : row * leadingA + inner] *
+               b[transposeB == 'N' ? column * leadingB + inner : inner * leadingB + column];
       }
-      Float& element = c[row * leadingC + column];
+      Float& element = c[column * leadingC + row];
       element = alpha * sum + (beta == 0 ? 0 : beta * element);
     }
   }
@@ -48,14 +48,14 @@ void gemm(int transposeA, int transposeB, int m, int n, int k, Float alpha, cons
 
 }  // namespace
 
-// CBLAS as a C compiler lays out its arguments, the last four of them on the stack.
-#define DEFINE_GEMM(name, Float)                                                                                     \
-  extern "C" void name(int, int transposeA, int transposeB, int m, int n, int k, Float alpha, const Float* a,        \
-                       int leadingA, const Float* b, int leadingB, Float beta, Float* c, int leadingC) {             \
-    gemm(transposeA, transposeB, m, n, k, alpha, a, leadingA, b, leadingB, beta, c, leadingC);                       \
+// BLAS as a compiler lays out its arguments, the last five of them on the stack.
+#define DEFINE_GEMM(name, Float)                                                                                    \
+  extern "C" void name(char* transposeA, char* transposeB, int* m, int* n, int* k, Float* alpha, Float* a,          \
+                       int* leadingA, Float* b, int* leadingB, Float* beta, Float* c, int* leadingC) {              \
+    gemm(*transposeA, *transposeB, *m, *n, *k, *alpha, a, *leadingA, b, *leadingB, *beta, c, *leadingC);            \
   }
-DEFINE_GEMM(cblas_sgemm, float)
-DEFINE_GEMM(cblas_dgemm, double)
+DEFINE_GEMM(sgemm_, float)
+DEFINE_GEMM(dgemm_, double)
 
 int main() {
   HostMemory memory;
@@ -65,7 +65,7 @@ int main() {
     std::vector<uint64_t> words(bytes / 8 + 1);
     if (fread(words.data(), 1, bytes, stdin) != bytes) return 1;
     void* address = reinterpret_cast<void*>(words[0]);
-    if (command != kSubmit) queue.drain();
+    if (command < kSubmit) queue.drain();
     switch (command) {
       case kAllocate: replyAddress(memory.allocate(words[0])); break;
       case kRelease: memory.release(address); break;
@@ -73,6 +73,7 @@ int main() {
       case kDownload: reply(address, words[1]); break;
       case kLoad: replyAddress(load(reinterpret_cast<const char*>(words.data()))); break;
       case kSubmit: queue.submit(reinterpret_cast<Queue::Task>(address), words[1], &words[2], bytes / 8 - 2, false); break;
+      case kCall: queue.submit(foreign::performRun, words[0], &words[1], bytes / 8 - 1, false); break;
     }
   }
 }

@@ -55,9 +55,11 @@ export const where: <A extends T.Operand, B extends T.Operand>(
 ) => NDArray<Common<A, B>> = lift(select.where);
 
 /** The matrix product, over stacks of matrices whose leading axes broadcast. Two vectors give their inner product. */
-export function matmul<A extends T.Operand, B extends T.Operand>(...args: [a: A, b: B]): NDArray<Common<A, B>> {
-  const [a, b] = atMost("matmul", 2, args);
-  return wrap(matrixProduct(unwrap(a), unwrap(b)));
+export function matmul<A extends T.Operand, B extends T.Operand>(
+  ...args: [a: A, b: B, options?: T.ProductOptions]
+): NDArray<Common<A, B>> {
+  const [a, b, options] = atMost("matmul", 3, args);
+  return wrap(matrixProduct(unwrap(a), unwrap(b), options));
 }
 
 /** A range of an axis, as Python's `start:stop:step`. Null leaves an end open. */

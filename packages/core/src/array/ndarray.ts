@@ -176,13 +176,21 @@ export class NDArray<D extends DType = DType> {
    * The product of linear algebra, as `*` is in Julia; for the elementwise product use `multiply`. It takes matrices and
    * vectors, and a number scales. For two vectors, `v.transpose().mul(w)` is the inner product.
    */
-  mul<A extends DType, B extends T.Operand>(this: NDArray<A>, other: B): NDArray<T.Promote<A, T.KindOf<B>>> {
-    return wrapOriented(mul(orient(this), orient(other)));
+  mul<A extends DType, B extends T.Operand>(
+    this: NDArray<A>,
+    other: B,
+    options?: T.ProductOptions,
+  ): NDArray<T.Promote<A, T.KindOf<B>>> {
+    return wrapOriented(mul(orient(this), orient(other), options));
   }
 
   /** The matrix product, over stacks of matrices whose leading axes broadcast. Two vectors give their inner product. */
-  matmul<A extends DType, B extends T.Operand>(this: NDArray<A>, other: B): NDArray<T.Promote<A, T.KindOf<B>>> {
-    return wrap(matmul(valueIn(this), unwrap(other)));
+  matmul<A extends DType, B extends T.Operand>(
+    this: NDArray<A>,
+    other: B,
+    options?: T.ProductOptions,
+  ): NDArray<T.Promote<A, T.KindOf<B>>> {
+    return wrap(matmul(valueIn(this), unwrap(other), options));
   }
 
   /**
@@ -485,7 +493,7 @@ for (const [name, reduce] of Object.entries(REDUCTIONS)) {
 }
 // biome-ignore format: a table.
 const MOST_ARGUMENTS = {
-  assign: 1, astype: 2, broadcastTo: 1, clip: 2, copy: 0, expandDims: 1, flip: 1, matmul: 1, matrixTranspose: 0, mul: 1,
+  assign: 1, astype: 2, broadcastTo: 1, clip: 2, copy: 0, expandDims: 1, flip: 1, matmul: 2, matrixTranspose: 0, mul: 2,
   permuteDims: 1, reduce: 3, reshape: 2, scan: 3, squeeze: 1, to: 1, transpose: 1, view: 1, where: 2,
 };
 for (const [name, most] of Object.entries(MOST_ARGUMENTS)) {

@@ -225,3 +225,9 @@ export interface Accumulated<D extends DType> {
 
 /** An object of the `ndarray` package. */
 export type ScijsArray<D extends DType> = NdArray<TypedArrayOf<D>>;
+
+/** The options of `mul` and `matmul`. */
+export interface ProductOptions {
+  /** Lets an NVIDIA GPU round `float32` and `complex64` factors to TF32, which keeps about three digits. Other devices ignore it. */
+  tf32?: boolean;
+}

@@ -26,9 +26,8 @@ function rehearseReduction(runtime: Runtime, schedules: Schedules, pass: Reducti
   if (partials.length > 0) mergeParts(runtime, schedules, partials, { reducer: merging(reducer), divisor, output });
 }
 
-function mirror(real: Schedules, { compiler, schedules, otherSources = [] }: Target): Schedules {
+function mirror(real: Schedules, { compiler, schedules }: Target): Schedules {
   const dry = new DryRuntime((kernel) => cachedCode(compiler, compiler.source(kernel)));
-  for (const source of otherSources) cachedCode(compiler, source);
   const methods = Object.entries(real).filter(
     ([name, method]) => typeof method === "function" && name !== "isSmallProduct",
   );

@@ -1,4 +1,5 @@
 import type { Compiler, Kernel, Literal } from "@lanewise/compiler";
+import type { Blas, BlasRequest } from "./blas.ts";
 import type { Fourier } from "./fourier.ts";
 import type { Solver } from "./solver.ts";
 
@@ -12,39 +13,6 @@ export interface Capabilities {
   /** The most buffers, and the most arguments of any kind, that a kernel can take. */
   readonly maxBuffers: number;
   readonly maxArguments: number;
-}
-
-/** One operand of a vendor's product. Its rows are contiguous, or its columns if it is `transposed`. */
-export interface BlasMatrix<Memory> {
-  readonly memory: Memory;
-  /** These three count elements. `leading` is the distance between rows, or between columns if `transposed`. */
-  readonly offset: number;
-  readonly leading: number;
-  readonly batchStride: number;
-  readonly transposed: boolean;
-}
-
-/** `batches` products of an m×k by a k×n matrix. */
-export interface ProductSize {
-  readonly m: number;
-  readonly n: number;
-  readonly k: number;
-  readonly batches: number;
-}
-
-/** C = A·B, where C is not transposed. No length is zero, and each length and leading dimension fits 31 bits. */
-export interface Gemm<Memory> extends ProductSize {
-  readonly dtype: "float32" | "float64";
-  readonly a: BlasMatrix<Memory>;
-  readonly b: BlasMatrix<Memory>;
-  readonly c: BlasMatrix<Memory>;
-}
-
-export interface Blas<Memory> {
-  /** Whether it can take these very operands. Left out if it can take any. */
-  accepts?(call: Gemm<Memory>): boolean;
-  /** Queues the product, in order with the device's other work. */
-  gemm(call: Gemm<Memory>): void;
 }
 
 /**
@@ -78,8 +46,8 @@ export interface Driver<Memory = unknown, Code = unknown> {
   /** Queues a kernel, with one argument for each parameter. `work` is a rough count of its arithmetic operations. */
   launch(code: Code, args: readonly (Memory | Literal)[], groups: number, work: number): void;
 
-  /** The vendor's library, if it is installed and would beat the generated kernels at this size. */
-  blasFor(size: ProductSize): Blas<Memory> | undefined;
+  /** The vendor's library, if it is installed, has the routine, and would beat the generated kernels with it. */
+  blasFor(request: BlasRequest): Blas<Memory> | undefined;
   /** The vendor's FFT, if it is installed. */
   fourier?(): Fourier<Memory> | undefined;
   /** The vendor's factorizations, if they are installed. Asked at each use, so that the first can load them. */

@@ -5,6 +5,7 @@ import { Trie } from "../kernels/trie.ts";
 import { Buffer } from "../memory/buffer.ts";
 import { Pool } from "../memory/pool.ts";
 import { reclaimer } from "../memory/reclaim.ts";
+import type { Blas, BlasProduct } from "./blas.ts";
 import { CheckLog } from "./check-log.ts";
 import type { Driver } from "./driver.ts";
 import { counters } from "./stats.ts";
@@ -92,6 +93,11 @@ export class Runtime {
 
   launch(code: unknown, args: readonly unknown[], groups: number, work: number): void {
     this.driver.launch(code, args, groups, work);
+    counters.launches++;
+  }
+
+  callLibrary(blas: Blas<unknown>, call: BlasProduct<unknown>): void {
+    this.withRoom(() => blas.multiply(call));
     counters.launches++;
   }
 

@@ -7,8 +7,6 @@ export interface Target {
   readonly compiler: Compiler;
   /** Several, where devices of this kind differ in what their schedules choose. The first is typical. */
   readonly schedules: readonly Schedules[];
-  /** What its driver compiles other than kernels. */
-  readonly otherSources?: readonly string[];
   /** Whether only the device's driver can make the code that is worth keeping, so that `precompile` cannot. */
   readonly needsDevice?: boolean;
 }

@@ -40,12 +40,13 @@ export function timedDriver(device: string, driver: Driver, nameOf: (code: unkno
       await driver.downloadAsync(memory, data);
       record({ kind: "copy", name: "download", device, start, bytes: data.length });
     },
-    blasFor(size) {
-      const blas = driver.blasFor(size);
+    blasFor(request) {
+      const blas = driver.blasFor(request);
       return (
         blas && {
+          name: blas.name,
           accepts: blas.accepts?.bind(blas),
-          gemm: (call) => timed("library", `gemm ${call.dtype}`, () => blas.gemm(call)),
+          multiply: (call) => timed("library", `${call.routine} ${call.dtype}`, () => blas.multiply(call)),
         }
       );
     },

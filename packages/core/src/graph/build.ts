@@ -1,13 +1,15 @@
 import type { Device } from "../device/device.ts";
 import { bytesOf, type DType } from "../dtypes.ts";
-import { axisMapOf } from "../layout/axis-map.ts";
+import { applyAxisMap, axisMapOf } from "../layout/axis-map.ts";
 import { isContiguous } from "../layout/layout.ts";
 import { type Shape, sameNumbers } from "../layout/shape.ts";
 import type { Read } from "../memory/buffer.ts";
 import { cutOperands } from "./cuts.ts";
+import { storeProducts } from "./evaluate.ts";
+import { scaledProductOf } from "./folds.ts";
 import { isViewable } from "./fuse.ts";
-import { type Node, needsOwnLaunch, Pending, type Work } from "./nodes.ts";
-import { limitPins } from "./pins.ts";
+import { current, type Node, needsOwnLaunch, Pending, type Role, type Work } from "./nodes.ts";
+import { limitPins, pinsFairly } from "./pins.ts";
 import { Storage, Value } from "./value.ts";
 
 /** An expression that reads no memory and costs next to nothing, such as `zeros` or `arange`, is never worth storing. */
@@ -40,6 +42,7 @@ export const readOf = (value: Value): Read => value.storage.buffer().read(value)
 export function nodeOf(value: Value): Node {
   const node = value.storage.pending;
   if (!node || needsOwnLaunch(node) || node.dtype !== value.dtype) return readOf(value);
+  if (node.holdsProduct) storeProducts(value.device, node);
   if (sameNumbers(value.shape, node.shape) && isContiguous(value)) {
     if (node.use === "spent" && !isTrivial(node)) {
       if (!isCheaperAgain(value.device, node)) return readOf(value);
@@ -53,4 +56,29 @@ export function nodeOf(value: Value): Node {
   if (!map) return readOf(value);
   node.use = "spent";
   return pending(value.device, { kind: "view", map }, node.dtype, value.shape, [node]);
+}
+
+/**
+ * The value's node, if that holds a product which work of this role, dtype and shape may take in. Each is taken in
+ * once at most: a second use stores it.
+ */
+export function productNodeOf(value: Value, role: Role, dtype: DType, shape: Shape): Pending | undefined {
+  const node = value.storage.pending;
+  if (!node?.holdsProduct || node.use !== "fresh" || !pinsFairly(node)) return undefined;
+  if (node.dtype !== dtype || value.dtype !== dtype || !isContiguous(value)) return undefined;
+  if (!sameNumbers(node.shape, shape) || !sameNumbers(value.shape, shape)) return undefined;
+  if (role !== "cast" && (role === "multiply" ? node.work.kind !== "product" : !scaledProductOf(node)))
+    return undefined;
+  node.use = "spent";
+  return node;
+}
+
+/** The read of which a value is the conjugate, if that has not been computed. */
+export function conjugatedReadOf(value: Value): Read | undefined {
+  const node = value.storage.pending;
+  if (node?.work.kind !== "apply" || node.work.role !== "conjugate") return undefined;
+  const read = current(node.operands[0]);
+  const map = read.kind === "read" && read.dtype === value.dtype && axisMapOf(value, node.shape);
+  if (!map) return undefined;
+  return read.buffer.read({ ...applyAxisMap(map, read), dtype: read.dtype });
 }

@@ -7,6 +7,7 @@ import type { Layout } from "../layout/layout.ts";
 import type { Selection } from "../layout/selection.ts";
 import { SCALAR, type Shape, sizeOf } from "../layout/shape.ts";
 import type { Read } from "../memory/buffer.ts";
+import type { ProductForm } from "../schedules/product-dispatch.ts";
 
 /** A plain number, which reaches kernels as an argument. */
 export class Constant {
@@ -37,10 +38,13 @@ export class Ramp implements Layout {
   }
 }
 
+/** The operations that a product can take in. */
+export type Role = "add" | "subtract" | "multiply" | "conjugate" | "cast";
+
 /** What a pending node does with its operands. Reductions and products need a launch of their own; the rest fuse. */
 export type Work =
   /** The operands broadcast to the node's shape. */
-  | ({ readonly kind: "apply" } & Operation)
+  | ({ readonly kind: "apply"; readonly role?: Role } & Operation)
   | { readonly kind: "call"; readonly call: Call }
   | { readonly kind: "view"; readonly map: AxisMap }
   | { readonly kind: "checkIndex"; readonly axis: number; readonly length: number }
@@ -48,12 +52,16 @@ export type Work =
   | { readonly kind: "gather"; readonly selection: Selection }
   /** The operands are the reducer's inputs, of which the first has the full shape. */
   | { readonly kind: "reduce"; readonly reducer: Reducer; readonly axes: readonly number[]; readonly divisor: number }
-  /** The operands are two reads with the same batch axes. */
-  | { readonly kind: "product" };
+  /** The operands are two reads with the same batch axes, or one if the other is its transpose. */
+  | ({ readonly kind: "product" } & ProductForm);
 
 export type ElementwiseWork = Extract<Work, { kind: "apply" }>;
 
-export const elementwise = (operation: Operation): ElementwiseWork => ({ kind: "apply", ...operation });
+export const elementwise = (operation: Operation, role?: Role): ElementwiseWork => ({
+  kind: "apply",
+  role,
+  ...operation,
+});
 
 /** How much an expression holds. */
 export interface Weight {
@@ -124,6 +132,8 @@ export class Pending implements Weight {
   /** What the expression has in it. */
   gathers: boolean;
   makesChecks: boolean;
+  /** Whether it is a product, or has one below it that it may be folded into. */
+  holdsProduct: boolean;
   /** Whether a second kernel is to compute it, or some of its expression. */
   recomputes = false;
   /** Whether it makes a check, or depends on one that has not passed. */
@@ -138,6 +148,7 @@ export class Pending implements Weight {
     this.operands = operands;
     this.cost = costOf(work);
     this.gathers = work.kind === "gather";
+    this.holdsProduct = work.kind === "product";
     this.makesChecks = work.kind === "checkIndex" || (work.kind === "call" && work.call.explain !== undefined);
     this.mayFail = this.makesChecks;
     for (let at = 0; at < operands.length; at++) {
@@ -152,6 +163,7 @@ export class Pending implements Weight {
       operand.users++;
       this.mayFail ||= operand.mayFail;
       this.gathers ||= operand.gathers;
+      this.holdsProduct ||= operand.holdsProduct;
       this.recomputes ||= operand.recomputes;
       this.makesChecks ||= operand.makesChecks;
     }

@@ -37,9 +37,14 @@ function computeWaiting(): void {
   }
 }
 
+const fairBytesOf = (node: Pending): number => Math.max(TRIFLING_BYTES, FAIR_BYTES_PER_ELEMENT * node.size);
+
+/** Whether it may stay pending for as long as it likes, so that the collector has no say in when it is computed. */
+export const pinsFairly = (node: Pending): boolean => node.pinnedBytes <= fairBytesOf(node);
+
 /** Sees to it that a new array's expression does not hoard memory that its result has no need of. */
 export function limitPins(device: Device, node: Pending): void {
-  const fairBytes = Math.max(TRIFLING_BYTES, FAIR_BYTES_PER_ELEMENT * node.size);
+  const fairBytes = fairBytesOf(node);
   const [source] = node.operands;
   const isSparse = node.work.kind === "gather" && source.kind === "read" && source.size > SPARSE_GATHER * node.size;
   if (node.pinnedBytes <= fairBytes && !isSparse) return;

@@ -1,6 +1,8 @@
 import { type Compiler, type Kernel, printKernel } from "@lanewise/compiler";
+import type { BlasProduct, BlasRoutine } from "../device/blas.ts";
 import type { Device } from "../device/device.ts";
-import { DryRuntime } from "../device/dry-runtime.ts";
+import type { Driver } from "../device/driver.ts";
+import { type DryLibraries, DryRuntime } from "../device/dry-runtime.ts";
 import { targetNamed } from "../device/targets.ts";
 import { CompileError, show } from "../errors.ts";
 import type { Arguments } from "../functions/arguments.ts";
@@ -8,9 +10,10 @@ import { codeFor, gridOf, type KernelDefinition } from "../functions/kernel.ts";
 import { store } from "../graph/evaluate.ts";
 import { current, type Node, Pending } from "../graph/nodes.ts";
 import { Value } from "../graph/value.ts";
+import { routineOf } from "../linalg/routines.ts";
 import { Read, regionOf } from "../memory/buffer.ts";
 import { checkOptions } from "../ops/options.ts";
-import type { Schedules } from "../schedules/schedules.ts";
+import type { ProductJob, Schedules } from "../schedules/schedules.ts";
 import type { Grid } from "../schedules/threads.ts";
 
 /** Each form of code, with its comment marker, and the kinds of device that it is for. The first is the default. */
@@ -24,12 +27,26 @@ const FORMS: Record<string, { readonly comment: string; readonly kinds?: readonl
 };
 
 const OPTIONS = ["target", "processor"];
+const GENERATED = "generated code";
+
+function describeProduct(routine: BlasRoutine, library: string, call: ProductJob | BlasProduct<unknown>): string {
+  const { dtype, m, n, k, batches, alpha, beta } = call;
+  const notes = [
+    `${dtype}, ${batches > 1 ? `${batches} of ` : ""}${m}×${k} by ${k}×${n}`,
+    alpha !== 1 && `times ${alpha}`,
+    beta === 1 && "added to the result",
+    "tf32" in call && call.tf32 && "TF32 allowed",
+  ];
+  return `${routine === "batched" ? "batched gemm" : routine} in ${library}: ${notes.filter(Boolean).join(", ")}`;
+}
 
 /** The text of the kernels that some work would launch, written as the options ask. */
 class Listing {
   private readonly form: string;
   private readonly schedules: Schedules;
   private readonly compiler: Compiler | undefined;
+  /** Another processor's libraries are not known, so its listing is of generated code. */
+  private readonly ownDriver: Driver | undefined;
 
   constructor(device: Device, { target = "ir", processor }: Record<string, unknown>) {
     const known = Object.keys(FORMS).map(show).join(", ");
@@ -44,6 +61,7 @@ class Listing {
       throw new TypeError(`explain: ${show(target)} is for a ${suited} processor, not ${show(processor)}.`);
     }
     this.form = target;
+    this.ownDriver = named ? undefined : device.runtime.driver;
     this.schedules = named ? named.schedules[0] : device.schedules;
     this.compiler = named ? named.compiler : compiler;
   }
@@ -54,7 +72,17 @@ class Listing {
 
   of(work: (device: Pick<Device, "runtime" | "schedules">) => void): string {
     const texts: string[] = [];
-    work({ runtime: new DryRuntime((kernel) => texts.push(this.textOf(kernel))), schedules: this.schedules });
+    const { ownDriver: driver, schedules } = this;
+    const onCall: DryLibraries["onCall"] = ({ name }, call) => {
+      const note = this.comment(describeProduct(call.routine, name, call));
+      if (note !== texts.at(-1)) texts.push(note);
+    };
+    const product: Schedules["product"] = (runtime, job) => {
+      texts.push(this.comment(describeProduct(job.batches > 1 ? "batched" : "gemm", GENERATED, job)));
+      schedules.product(runtime, job);
+    };
+    const runtime = new DryRuntime((kernel) => texts.push(this.textOf(kernel)), driver && { driver, onCall });
+    work({ runtime, schedules: { ...schedules, product } });
     return texts.join("\n");
   }
 
@@ -91,8 +119,8 @@ export function explainValue(x: unknown, options: unknown): string {
   const { pending } = x.storage;
   if (!pending || pending.size === 0) return listing.comment("No kernel: the array has nothing left to compute.");
   const text = listing.of((device) => store(device as Device, copyOf(pending) as Pending));
-  const isProduct = pending.work.kind === "product";
-  return isProduct ? listing.comment("A vendor's library may compute this product instead.") + text : text;
+  const routine = routineOf(pending.work);
+  return routine ? listing.comment(`${routine} in ${GENERATED}: ${pending.dtype}, as a sum`) + text : text;
 }
 
 /** A launch by size, as most are, unless the kernel's threads work together. */

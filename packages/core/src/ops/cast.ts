@@ -14,7 +14,10 @@ function convert(given: Term, dtype: DType): Term {
 }
 
 export const CASTS = Object.fromEntries(
-  SAFE_CASTS.bool.map((dtype) => [dtype, elementwise({ inputs: [], dtype, cost: 1, lower: (x) => convert(x, dtype) })]),
+  SAFE_CASTS.bool.map((dtype) => [
+    dtype,
+    elementwise({ inputs: [], dtype, cost: 1, lower: (x) => convert(x, dtype) }, "cast"),
+  ]),
 ) as Record<DType, ElementwiseWork>;
 
 /** A node of its own with another's elements, converted and broadcast. */

@@ -3,10 +3,10 @@ import type { Device } from "../device/device.ts";
 import { type DType, promote } from "../dtypes.ts";
 import { DTypeError } from "../errors.ts";
 import { newValue, pending } from "../graph/build.ts";
-import { type ElementwiseWork, elementwise, type Node } from "../graph/nodes.ts";
+import { type ElementwiseWork, elementwise, type Role } from "../graph/nodes.ts";
 import { Value } from "../graph/value.ts";
 import { broadcastShapes } from "../layout/shape.ts";
-import { commonDType, deviceOf, nodeFor, type Operand, operandOf } from "./operand.ts";
+import { commonDType, deviceOf, nodesFor, type Operand, operandOf } from "./operand.ts";
 import { computesIn, resultOf, type TypeRule } from "./type-rules.ts";
 
 /** What converting 16-bit floats there and back adds. */
@@ -24,6 +24,8 @@ interface Declaration<Rule extends TypeRule> {
   readonly cost?: number;
   /** The first operand is a condition, which takes no part in promotion. */
   readonly hasCondition?: boolean;
+  /** Set for those that a product can take in. */
+  readonly role?: Role;
   /** Sees the operands first. It may refuse them, or name a cheaper function of the first alone. */
   readonly inspect?: (operands: readonly Operand[], dtype: DType) => ElementwiseFunction | undefined;
 }
@@ -53,8 +55,7 @@ export class ElementwiseFunction<Arity extends number = number, Rule extends Typ
     for (let at = 0; at < args.length; at++) operands[at] = operandOf(name, device, args[at]);
     const shape = broadcastShapes(name, operands);
     const work = this.workFor(device, operands);
-    const nodes = new Array<Node>(work.inputs.length);
-    for (let at = 0; at < nodes.length; at++) nodes[at] = nodeFor(name, device, operands[at], work.inputs[at]);
+    const nodes = nodesFor(name, device, operands, work, shape);
     return newValue(device, pending(device, work, work.dtype, shape, nodes));
   }
 
@@ -75,10 +76,10 @@ export class ElementwiseFunction<Arity extends number = number, Rule extends Typ
   private workIn(dtype: DType): ElementwiseWork {
     let work = this.works.get(dtype);
     if (!work) {
-      const { rule, cost = 1, hasCondition } = this.declaration;
+      const { rule, cost = 1, hasCondition, role } = this.declaration;
       const inputs = Array.from({ length: this.arity }, (_, at) => (hasCondition && at === 0 ? "bool" : dtype));
       const scaled = isComplex(dtype) ? 4 * cost : isHalf(dtype) ? cost + HALF_COST : cost;
-      work = elementwise({ inputs, dtype: resultOf(rule, dtype), cost: scaled, lower: this.loweringIn(dtype) });
+      work = elementwise({ inputs, dtype: resultOf(rule, dtype), cost: scaled, lower: this.loweringIn(dtype) }, role);
       this.works.set(dtype, work);
     }
     return work;

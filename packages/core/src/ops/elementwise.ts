@@ -40,11 +40,16 @@ const elementary = (name: keyof typeof math & keyof typeof complexMath, cost?: n
   unary(name, { ...transcendental(math[name], cost), complex: complexMath[name] });
 
 /** The sum. For bools, or. */
-export const add = binary("add", { rule: "any", lower: addTerms, complex: true });
+export const add = binary("add", { rule: "any", lower: addTerms, complex: true, role: "add" });
 /** The difference. */
-export const subtract = binary("subtract", { rule: "numeric", lower: (a, b) => a.sub(b), complex: true });
+export const subtract = binary("subtract", {
+  rule: "numeric",
+  lower: (a, b) => a.sub(b),
+  complex: true,
+  role: "subtract",
+});
 /** The elementwise product. For the matrix product, see `mul` and `matmul`. */
-export const multiply = binary("multiply", { rule: "any", lower: multiplyTerms, complex: true });
+export const multiply = binary("multiply", { rule: "any", lower: multiplyTerms, complex: true, role: "multiply" });
 /** True division: integers give floats. */
 export const divide = binary("divide", { rule: "quotient", lower: (a, b) => a.div(b), complex: true, cost: 4 });
 /** The quotient rounded down. An integer over zero gives 0. */
@@ -234,6 +239,7 @@ export const conj = unary("conj", {
   rule: "arithmetic",
   lower: itself,
   complex: (z) => z.real().withImaginary(z.imaginary().neg()),
+  role: "conjugate",
 });
 /** The angle in the complex plane, from −π to π. */
 export const angle = unary("angle", {

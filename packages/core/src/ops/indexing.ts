@@ -1,7 +1,7 @@
 import type { Device } from "../device/device.ts";
 import { castsWithinKind, type DType } from "../dtypes.ts";
 import { DTypeError, IndexError, ShapeError, show } from "../errors.ts";
-import { newValue, nodeOf, pending, readOf } from "../graph/build.ts";
+import { newValue, nodeOf, pending, productNodeOf, readOf } from "../graph/build.ts";
 import type { ElementwiseWork, Node, Pending } from "../graph/nodes.ts";
 import { Value } from "../graph/value.ts";
 import { type Scatter, scatter, verified, verifiedRead, write } from "../graph/write.ts";
@@ -24,7 +24,7 @@ import {
   planFrom,
   planIndex,
 } from "./index-plan.ts";
-import { deviceOf, nodeFor, type Operand, operandOf, valueFor } from "./operand.ts";
+import { deviceOf, nodeFor, nodesFor, type Operand, operandOf, valueFor } from "./operand.ts";
 import { where } from "./select.ts";
 import { withShape } from "./views.ts";
 
@@ -139,7 +139,9 @@ export const operandFor = (operation: string, target: Value, given: unknown): Op
 export function assign(operation: string, target: Value, value: unknown): void {
   checkWritable(operation, target);
   const { device, dtype, shape } = target;
-  write(target, nodeToWrite(operation, device, dtype, shape, operandFor(operation, target, value)));
+  const operand = operandFor(operation, target, value);
+  const product = operand instanceof Value && productNodeOf(operand, "cast", dtype, shape);
+  write(target, product ? castNode(device, product, dtype) : nodeToWrite(operation, device, dtype, shape, operand));
 }
 
 const isDistinct = ({ values, origin }: ArrayIndex): boolean =>
@@ -210,7 +212,7 @@ export function update(operation: string, function_: ElementwiseFunction, target
   const operands: Operand[] = [target, operandOf(operation, device, value)];
   checkFits(operation, operands[1].shape, target.shape);
   const work = updateWork(operation, function_, target, operands[1]);
-  const nodes = work.inputs.map((dtype, at) => nodeFor(operation, device, operands[at], dtype));
+  const nodes = nodesFor(operation, device, operands, work, target.shape);
   const [own] = nodes;
   const result = pending(device, work, work.dtype, target.shape, nodes);
   if (work.dtype === target.dtype) write(target, result, own.kind === "read" ? own : undefined);

@@ -2,8 +2,8 @@ import type { Literal } from "@lanewise/compiler";
 import { Device, requireSameDevice } from "../device/device.ts";
 import { defaultDevice } from "../device/registry.ts";
 import { DTYPE_OF_WEAK, type DType, promote, promoteWeak, toElement, type WeakKind, weakKindOf } from "../dtypes.ts";
-import { nodeOf } from "../graph/build.ts";
-import { Constant, type Node } from "../graph/nodes.ts";
+import { nodeOf, productNodeOf } from "../graph/build.ts";
+import { Constant, type ElementwiseWork, type Node, type Role } from "../graph/nodes.ts";
 import { Value } from "../graph/value.ts";
 import { dtypeOfTypedArray, HostList, type TypedArray, upload } from "../io/from-host.ts";
 import { MAX_RANK, SCALAR, type Shape } from "../layout/shape.ts";
@@ -78,6 +78,26 @@ export function nodeFor(operation: string, device: Device, operand: Operand, dty
   if (operand instanceof Value) return nodeOf(operand);
   if (operand instanceof Scalar) return new Constant(dtype, toElement(operation, operand.value, dtype));
   return nodeOf(operand.upload(device, dtype));
+}
+
+/** The operands of elementwise work. One of them may stay a product, for the work to be folded into. */
+export function nodesFor(
+  operation: string,
+  device: Device,
+  operands: readonly Operand[],
+  { inputs, role }: ElementwiseWork,
+  shape: Shape,
+): Node[] {
+  const nodes = new Array<Node>(inputs.length);
+  let mayFold = role !== undefined && role !== "conjugate";
+  for (let at = nodes.length - 1; at >= 0; at--) {
+    const operand = operands[at];
+    const isOpen = mayFold && operand instanceof Value && (role !== "multiply" || operands[1 - at] instanceof Scalar);
+    const product = isOpen ? productNodeOf(operand, role as Role, inputs[at], shape) : undefined;
+    nodes[at] = product ?? nodeFor(operation, device, operand, inputs[at]);
+    mayFold &&= !product;
+  }
+  return nodes;
 }
 
 /** The operand as an array. A weak one takes `dtype`, or else the dtype that it has on its own. */

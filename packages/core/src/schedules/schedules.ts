@@ -1,10 +1,12 @@
-import type { ProductSize } from "../device/driver.ts";
+import type { ProductSize } from "../device/blas.ts";
 import type { Runtime } from "../device/runtime.ts";
+import type { DType } from "../dtypes.ts";
 import type { Fusion } from "../kernels/fusion.ts";
 import type { Nest } from "../kernels/nest.ts";
 import type { Program } from "../kernels/program.ts";
 import type { Reducer } from "../kernels/reducers.ts";
 import type { Buffer } from "../memory/buffer.ts";
+import type { MirrorJob } from "./mirror.ts";
 import type { ScanJob } from "./scan.ts";
 import type { SortingSchedules, Span } from "./sorting.ts";
 import type { TallyJob } from "./tally.ts";
@@ -37,15 +39,20 @@ export interface Factor {
   readonly columnStride: number;
 }
 
-/** Products into a row-major `output`: for each part of the inner dimension in turn, all batches. */
+/** C = alpha·A·B + beta·C. The rows of C are contiguous. If there are several parts, their results follow each other. */
 export interface ProductJob extends ProductSize {
+  readonly dtype: DType;
   readonly a: Factor;
   readonly b: Factor;
-  /** Its accesses are those of `a` and `b`. */
+  readonly c: Factor;
+  /** Its accesses are those of `a`, `b` and `c`. */
   readonly batch: Nest;
+  readonly conjugates: readonly [boolean, boolean];
+  readonly alpha: number;
+  readonly beta: 0 | 1;
+  /** How the inner dimension is split. */
   readonly partLength: number;
   readonly parts: number;
-  readonly output: Buffer;
 }
 
 /** Output `i` is the sum of `signal[start + i + j] * weights[j * step]`, over each `j` that stays within the signal. */
@@ -74,6 +81,7 @@ export interface Schedules {
   tally(runtime: Runtime, job: TallyJob): void;
   readonly sorting: SortingSchedules;
   product(runtime: Runtime, job: ProductJob): void;
+  mirror(runtime: Runtime, job: MirrorJob): void;
   convolve(runtime: Runtime, job: ConvolutionJob): void;
   /** Runs a user's kernel. */
   threads(runtime: Runtime, job: ThreadJob): void;

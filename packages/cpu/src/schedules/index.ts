@@ -1,5 +1,6 @@
-import { launchThreads, type Schedules } from "@lanewise/core";
+import { launchThreads, mirror, type Schedules } from "@lanewise/core";
 import { convolve } from "./convolve.ts";
+import { directProduct, isDirect } from "./direct-product.ts";
 import { map, mapInOrder } from "./map.ts";
 import { product } from "./product.ts";
 import { reduce } from "./reduce.ts";
@@ -10,6 +11,8 @@ import { type CpuGeometry, widthFor } from "./vectors.ts";
 
 /** Few, so that a small launch of costly threads still spreads over the cores. */
 const THREADS_PER_TASK = 128;
+/** Up to this side, a batch of products with vectors is quicker in a product's kernel than in a reduction's. */
+const SHORT_SUM = 16;
 
 export function cpuSchedules(geometry: CpuGeometry): Schedules {
   return {
@@ -20,13 +23,14 @@ export function cpuSchedules(geometry: CpuGeometry): Schedules {
     scan: (runtime, job) => scan(geometry, runtime, job),
     tally: (runtime, job) => tally(geometry, runtime, job),
     sorting: sortingSchedules(geometry),
-    product: (runtime, job) => product(geometry, runtime, job),
+    product: (runtime, job) => (isDirect(job) ? directProduct : product)(geometry, runtime, job),
+    mirror: (runtime, job) => mirror(1, runtime, job),
     convolve: (runtime, job) => convolve(geometry, runtime, job),
     threads(runtime, job) {
       const lanes = widthFor(geometry, job.kernel.widestBytes);
       launchThreads(runtime, job, { groupSize: THREADS_PER_TASK, maxGroupSize: 1024, lanes });
     },
-    isSmallProduct: () => false,
+    isSmallProduct: ({ m, n, k, batches }) => (m === 1 || n === 1) && (batches === 1 || Math.max(m, n, k) > SHORT_SUM),
     hiddenCost: 0,
   };
 }

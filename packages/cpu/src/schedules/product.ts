@@ -1,12 +1,11 @@
 import {
-  addTerms,
   bytesOf,
-  formOf,
   KernelTemplate,
   locateTile,
   multiplyAdd,
   type ProductJob,
   type ProductVariant,
+  productVariantOf,
   type Runtime,
   tileCount,
 } from "@lanewise/core";
@@ -29,7 +28,7 @@ interface Variant extends ProductVariant {
 const template = new KernelTemplate<Variant, ProductJob>("product", (source, variant) => {
   const { dtype, width, bIsContiguous } = variant;
   const { builder } = source;
-  const { a, b, c, rows, columns, depth } = locateTile(source, variant, {
+  const { a, b, put, rows, columns, depth } = locateTile(source, variant, {
     rows: TASK_ROWS,
     columns: TASK_COLUMNS,
     bIsContiguous,
@@ -52,11 +51,7 @@ const template = new KernelTemplate<Variant, ProductJob>("product", (source, var
           ),
         );
         vectorLoop(builder, { width, masksTail: bIsContiguous }, [zero, used], (column) =>
-          builder.store(
-            panel,
-            level.mul(breadth).add(column),
-            builder.load(b.memory, b.at(front.add(level), left.add(column))),
-          ),
+          builder.store(panel, level.mul(breadth).add(column), b(front.add(level), left.add(column))),
         );
       });
 
@@ -78,7 +73,7 @@ const template = new KernelTemplate<Variant, ProductJob>("product", (source, var
               ),
             );
             for (const [row, line] of totals.entries()) {
-              const factor = builder.load(a.memory, a.at(ownRows[row], front.add(level)));
+              const factor = a(ownRows[row], front.add(level));
               for (const [vector, total] of line.entries()) total.set(multiplyAdd(factor, right[vector], total.get()));
             }
           });
@@ -86,12 +81,9 @@ const template = new KernelTemplate<Variant, ProductJob>("product", (source, var
         });
 
         builder.for(0, rows[1].sub(top).min(variant.rows), 1, (row) =>
-          vectorLoop(builder, { width }, [zero, used], (column) => {
-            const at = c.at(top.add(row), left.add(column));
-            const total = builder.variable(builder.load(block, row.mul(breadth).add(column)));
-            builder.if(front.gt(depth[0]), () => total.set(addTerms(total.get(), builder.load(c.memory, at))));
-            builder.store(c.memory, at, total.get());
-          }),
+          vectorLoop(builder, { width }, [zero, used], (column) =>
+            put(top.add(row), left.add(column), builder.load(block, row.mul(breadth).add(column)), front.gt(depth[0])),
+          ),
         );
       });
     });
@@ -99,12 +91,11 @@ const template = new KernelTemplate<Variant, ProductJob>("product", (source, var
 });
 
 export function product(geometry: CpuGeometry, runtime: Runtime, job: ProductJob): void {
-  const { m, n, k, batches } = job;
-  const { dtype } = job.output;
+  const { m, n, k, batches, dtype } = job;
   const widest = widthFor(geometry, Math.max(bytesOf(dtype), 4));
   const width = n <= 4 ? Math.min(widest, 4) : n <= 8 ? Math.min(widest, 8) : widest;
   const vectors = n <= width ? 1 : geometry.vectorRegisters >= 32 && n > 2 * width ? 4 : 2;
   const rows = m <= 4 || (vectors > 1 && m === 8) ? 4 : vectors === 1 ? 8 : 6;
-  const variant = { dtype, batch: formOf(job.batch), width, rows, vectors, bIsContiguous: job.b.columnStride === 1 };
+  const variant = { ...productVariantOf(job), width, rows, vectors, bIsContiguous: job.b.columnStride === 1 };
   template.launch(runtime, variant, job, tileCount(job, TASK_ROWS, TASK_COLUMNS), batches * (m * n * k + 256));
 }

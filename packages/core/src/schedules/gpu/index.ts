@@ -1,3 +1,4 @@
+import { mirror } from "../mirror.ts";
 import type { Schedules } from "../schedules.ts";
 import { launchThreads } from "../threads.ts";
 import { convolve } from "./convolve.ts";
@@ -19,9 +20,10 @@ export function gpuSchedules(geometry: GpuGeometry): Schedules {
     tally: (runtime, job) => tally(geometry, runtime, job),
     sorting: sortingSchedules(geometry),
     product: (runtime, job) => (isThin(job) ? thinProduct : product)(geometry, runtime, job),
+    mirror: (runtime, job) => mirror(Math.min(geometry.subgroupSize, groupSizeOf(geometry)), runtime, job),
     convolve: (runtime, job) => convolve(geometry, runtime, job),
     threads: (runtime, job) => launchThreads(runtime, job, { ...geometry, groupSize: groupSizeOf(geometry) }),
-    isSmallProduct: (size) => size.m * size.n < 256 && !isThin(size),
+    isSmallProduct: (size) => size.m === 1 || size.n === 1 || (size.m * size.n < 256 && !isThin(size)),
     hiddenCost: 64,
   };
 }

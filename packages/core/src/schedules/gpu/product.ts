@@ -1,8 +1,7 @@
 import type { Memory, Term } from "@lanewise/compiler";
 import type { Runtime } from "../../device/runtime.ts";
-import { formOf } from "../../kernels/nest.ts";
 import { KernelTemplate } from "../../kernels/template.ts";
-import { locateTile, multiplyAdd, type ProductVariant, tileCount } from "../product.ts";
+import { locateTile, multiplyAdd, type ProductVariant, productVariantOf, tileCount } from "../product.ts";
 import type { ProductJob } from "../schedules.ts";
 import { type GpuGeometry, groupSizeOf, indexBitsFor, lengthIn } from "./geometry.ts";
 
@@ -26,7 +25,7 @@ const template = new KernelTemplate<Variant, ProductJob>("product", (source, var
   const [tile, groupSize] = [side * PER_THREAD, side * side];
   source.groupSize = groupSize;
   source.indexBits = variant.indexBits;
-  const { a, b, c, rows, columns, depth } = locateTile(source, variant, { rows: tile, columns: tile });
+  const { a, b, put, rows, columns, depth } = locateTile(source, variant, { rows: tile, columns: tile });
   const thread = builder.position("thread");
   const own = (first: Term): Term[] => Array.from({ length: PER_THREAD }, (_, at) => first.add(at * side));
   const [ownRows, ownColumns] = [own(thread.div(side)), own(thread.rem(side))];
@@ -44,8 +43,8 @@ const template = new KernelTemplate<Variant, ProductJob>("product", (source, var
         builder.if(at.lt(range[1]).and(k.lt(depth[1])), () => value.set(load(at, k)));
         builder.store(into, level.mul(pitch).add(place), value.get());
       });
-    stage(aTile, rows, variant.aRunsDeep, (row, k) => builder.load(a.memory, a.at(row, k)));
-    stage(bTile, columns, variant.bRunsDeep, (column, k) => builder.load(b.memory, b.at(k, column)));
+    stage(aTile, rows, variant.aRunsDeep, a);
+    stage(bTile, columns, variant.bRunsDeep, (column, k) => b(k, column));
     builder.barrier();
     builder.for(0, DEPTH * pitch, pitch, (level) => {
       const left = ownRows.map((row) => builder.load(aTile, level.add(row)));
@@ -60,21 +59,21 @@ const template = new KernelTemplate<Variant, ProductJob>("product", (source, var
   for (const [i, line] of totals.entries()) {
     for (const [j, total] of line.entries()) {
       const [row, column] = [rows[0].add(ownRows[i]), columns[0].add(ownColumns[j])];
-      builder.if(row.lt(rows[1]).and(column.lt(columns[1])), () =>
-        builder.store(c.memory, c.at(row, column), total.get()),
-      );
+      builder.if(row.lt(rows[1]).and(column.lt(columns[1])), () => put(row, column, total.get()));
     }
   }
 });
 
+export const productIndexBits = ({ a, b, c, dtype, k }: ProductJob): 32 | 64 =>
+  indexBitsFor(...[a, b, c].map(({ buffer }) => lengthIn(buffer, dtype)), k);
+
 export function product(geometry: GpuGeometry, runtime: Runtime, job: ProductJob): void {
-  const { a, b, output } = job;
+  const { a, b } = job;
   const side = 2 ** Math.floor(Math.log2(groupSizeOf(geometry)) / 2);
   const variant = {
-    dtype: output.dtype,
-    batch: formOf(job.batch),
+    ...productVariantOf(job),
     side,
-    indexBits: indexBitsFor(lengthIn(a.buffer, output.dtype), lengthIn(b.buffer, output.dtype), output.size, job.k),
+    indexBits: productIndexBits(job),
     aRunsDeep: a.columnStride === 1,
     bRunsDeep: b.rowStride === 1,
   };

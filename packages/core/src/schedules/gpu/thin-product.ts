@@ -1,12 +1,12 @@
 import type { Term } from "@lanewise/compiler";
-import type { ProductSize } from "../../device/driver.ts";
+import type { ProductSize } from "../../device/blas.ts";
 import type { Runtime } from "../../device/runtime.ts";
-import { formOf } from "../../kernels/nest.ts";
 import { addTerms } from "../../kernels/reducers.ts";
 import { KernelTemplate } from "../../kernels/template.ts";
-import { locateTile, type MatrixSource, multiplyAdd, type ProductVariant, tileCount } from "../product.ts";
+import { locateTile, multiplyAdd, type ProductVariant, productVariantOf, tileCount } from "../product.ts";
 import type { ProductJob } from "../schedules.ts";
-import { type GpuGeometry, indexBitsFor, lengthIn } from "./geometry.ts";
+import type { GpuGeometry } from "./geometry.ts";
+import { productIndexBits } from "./product.ts";
 
 /** Four threads share a tile of this side, and each keeps a quarter of it in registers. */
 const TILE = 8;
@@ -34,7 +34,7 @@ const template = new KernelTemplate<Variant, ProductJob>("thinProduct", (source,
   const { builder } = source;
   source.groupSize = SUBGROUPS * subgroupSize;
   source.indexBits = variant.indexBits;
-  const { a, b, c, rows, columns, depth } = locateTile(source, variant, { rows: TILE, columns: TILE });
+  const { a, b, put, rows, columns, depth } = locateTile(source, variant, { rows: TILE, columns: TILE });
   const thread = builder.position("thread");
   const [quarter, turn, turns] = [thread.rem(QUARTERS), thread.div(QUARTERS), source.groupSize / QUARTERS];
   const own = (first: Term): Term[] => Array.from({ length: PER_THREAD }, (_, at) => first.add(2 * at));
@@ -48,8 +48,6 @@ const template = new KernelTemplate<Variant, ProductJob>("thinProduct", (source,
     ownRows.map((row) => row.min(rows[1].sub(1))),
     ownColumns.map((column) => column.min(columns[1].sub(1))),
   ];
-  const load = (matrix: MatrixSource, row: Term, column: Term): Term =>
-    builder.load(matrix.memory, matrix.at(row, column));
   const next = builder.variable(depth[0].add(turn));
   for (const count of [UNROLL, 1]) {
     const fits = (): Term =>
@@ -60,8 +58,8 @@ const template = new KernelTemplate<Variant, ProductJob>("thinProduct", (source,
     builder.while(fits, () => {
       const first = next.get();
       const steps = Array.from({ length: count }, (_, at) => first.add(at * turns)).map((k) => [
-        readRows.map((row) => load(a, row, k)),
-        readColumns.map((column) => load(b, k, column)),
+        readRows.map((row) => a(row, k)),
+        readColumns.map((column) => b(k, column)),
       ]);
       for (const { i, j, total } of cells)
         total.set(steps.reduce((sum, [left, right]) => multiplyAdd(left[i], right[j], sum), total.get()));
@@ -82,19 +80,12 @@ const template = new KernelTemplate<Variant, ProductJob>("thinProduct", (source,
   builder.barrier();
   for (const [cell, { row, column }] of cells.entries()) {
     builder.if(turn.eq(0).and(row.lt(rows[1])).and(column.lt(columns[1])), () =>
-      builder.store(c.memory, c.at(row, column), addTerms(sums[cell], builder.load(handed, placeOf(cell)))),
+      put(row, column, addTerms(sums[cell], builder.load(handed, placeOf(cell)))),
     );
   }
 });
 
 export function thinProduct({ subgroupSize }: GpuGeometry, runtime: Runtime, job: ProductJob): void {
-  const { a, b, output } = job;
-  const indexBits = indexBitsFor(
-    lengthIn(a.buffer, output.dtype),
-    lengthIn(b.buffer, output.dtype),
-    output.size,
-    job.k,
-  );
-  const variant = { dtype: output.dtype, batch: formOf(job.batch), subgroupSize, indexBits };
+  const variant = { ...productVariantOf(job), subgroupSize, indexBits: productIndexBits(job) };
   template.launch(runtime, variant, job, tileCount(job, TILE, TILE), job.batches * job.m * job.n * job.k);
 }
