@@ -6,9 +6,12 @@ export function compare(workloads, peers, outcomes) {
   const rivals = rivalsAmong(peers);
   const rows = workloads.map((workload) => compareRow(workload, outcomes, rivals));
   const means = {};
-  for (const title of Object.keys(rivals)) {
-    const ratios = rows.filter((row) => !row.apart && row.ratios[title]).map((row) => row.ratios[title].ratio);
-    if (ratios.length > 0) means[title] = { ratio: geometricMean(ratios), rows: ratios.length };
+  for (const suite of new Set(rows.map((row) => row.suite))) {
+    means[suite] = {};
+    for (const title of Object.keys(rivals)) {
+      const ratios = rows.flatMap((row) => (row.suite === suite && !row.apart && row.ratios[title]?.ratio) || []);
+      if (ratios.length > 0) means[suite][title] = { ratio: geometricMean(ratios), rows: ratios.length };
+    }
   }
   return { rivals: Object.keys(rivals), rows, means };
 }
@@ -24,7 +27,7 @@ function rivalsAmong(peers) {
 }
 
 function compareRow(workload, outcomes, rivals) {
-  const { name, inputs, ties, streams, apart } = workload;
+  const { name, suite, inputs, ties, streams, apart, against } = workload;
   const results = Object.entries(outcomes).map(([side, { rows }]) => [side, rows[name] ?? {}]);
   const [checkedAgainst, reference] = results.find(([side, { digest }]) => side !== "lanewise" && digest) ?? [];
   const sides = Object.fromEntries(
@@ -43,7 +46,19 @@ function compareRow(workload, outcomes, rivals) {
   }
   const bytes = ours && streams ? bytesMoved(inputs, outcomes.lanewise.rows[name].digest.size) : undefined;
   const gigabytesPerSecond = bytes && bytes / ours / 1e6;
-  return { name, shapes: inputs.map(({ shape }) => shape), apart, checkedAgainst, sides, ratios, gigabytesPerSecond };
+  const total = against?.reduce((sum, other) => sum + outcomes.lanewise.rows[other]?.milliseconds, 0);
+  const own = total && ours ? { against, ratio: total / ours } : undefined;
+  return {
+    name,
+    suite,
+    shapes: inputs.map(({ shape }) => shape),
+    apart,
+    own,
+    checkedAgainst,
+    sides,
+    ratios,
+    gigabytesPerSecond,
+  };
 }
 
 function bytesMoved(inputs, outputSize) {

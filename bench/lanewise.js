@@ -38,6 +38,13 @@ const accelerate = lw.kernel((t, out, positions, masses, softening) => {
   out.set(2, i, az);
 });
 
+const inOrder = (record, ...names) => names.map((name) => record[name]);
+
+function repeated(step) {
+  for (let round = 1; round < constants.alternations; round++) step();
+  return step();
+}
+
 const workloads = {
   copy: (x) => x.copy(),
   fused: (x) => x.negative().multiply(x).exp().multiply(x.sin()).add(0.5),
@@ -59,8 +66,7 @@ const workloads = {
     return weights.divide(weights.sum({ axis: 1, keepDims: true }));
   },
   transpose: (a) => a.transpose().copy(),
-  matmul_float32: (a, b) => a.mul(b),
-  matmul_float64: (a, b) => a.mul(b),
+  matmul: (a, b) => a.matmul(b),
   gram: (a) => a.transpose().mul(a),
   heat(initial) {
     const u = initial.copy();
@@ -80,6 +86,19 @@ const workloads = {
     accelerate.launch({ size: masses.size }, out, positions, masses, softening);
     return out;
   },
+  gemv: (a, x) => a.mul(x),
+  cholesky: (a) => lw.linalg.cholesky(a),
+  solve: (a, b) => lw.linalg.solve(a, b),
+  inv: (a) => lw.linalg.inv(a),
+  qr: (a) => inOrder(lw.linalg.qr(a), "R", "Q"),
+  eigh: (a) => inOrder(lw.linalg.eigh(a), "eigenvalues", "eigenvectors"),
+  svd: (a) => inOrder(lw.linalg.svd(a), "S", "U", "Vh"),
+  fft: (x) => lw.fft.fft(x),
+  rfft: (x) => lw.fft.rfft(x),
+  fft2: (x) => lw.fft.fft2(x),
+  alternate_products: (a, b) => repeated(() => a.mul(b).eval()),
+  alternate_elementwise: (_a, _b, x) => repeated(() => workloads.fused(x).eval()),
+  alternate_both: (a, b, x) => repeated(() => [a.mul(b).eval(), workloads.fused(x).eval()]),
   small_add: (a, b) => a.add(b),
   launch: (a, b) => a.add(b),
 };
@@ -88,9 +107,9 @@ const { version } = JSON.parse(readFileSync(new URL("../package.json", import.me
 
 await measure({
   version: `${version} on ${lw.zeros([1], { device: job.device }).device.name}`,
-  upload: (elements, { shape }) => lw.array(elements, { shape, device: job.device }),
+  upload: (elements, { shape, dtype }) => lw.fromBuffer(elements, dtype, { shape, device: job.device }),
   download: (array) => array.toTypedArray(),
-  queue: (array) => array.eval(),
+  queue: (result) => (Array.isArray(result) ? result.map((array) => array.eval()) : result.eval()),
   wait: () => lw.synchronize(),
   launches: () => lw.stats().launches,
   workloads,

@@ -17,7 +17,7 @@ function positive(text) {
 program
   .name("bench")
   .description("Times Lanewise beside its peers, one after another, on the same data.")
-  .argument("[rows...]", "the rows to run, by the start of their names (default: all)")
+  .argument("[rows...]", "the rows to run, by suite or by the start of their names (default: all)")
   .option("--device <device>", "cpu, reference, cuda or cuda:N", "cpu")
   .option("--peers <names>", "a list with commas, or none (default: all for the device)")
   .option("--python <program>", "a Python that has the peers (default: installed on demand; python3 for cuda)")
@@ -33,20 +33,20 @@ const kind = options.device.startsWith("cuda") ? "cuda" : "cpu";
 const size = options.size ?? (kind === "cuda" ? "large" : "standard");
 
 function choose(items, wishes, matches) {
-  const unknown = wishes.find((wish) => !items.some(({ name }) => matches(name, wish)));
+  const unknown = wishes.find((wish) => !items.some((item) => matches(item, wish)));
   if (unknown) program.error(`There is no "${unknown}". Choose among: ${items.map(({ name }) => name).join(", ")}.`);
-  return items.filter(({ name }) => wishes.length === 0 || wishes.some((wish) => matches(name, wish)));
+  return items.filter((item) => wishes.length === 0 || wishes.some((wish) => matches(item, wish)));
 }
 
 const workloads = choose(
   workloadsAt(SIZES[size]).filter(({ device = kind }) => device === kind),
   program.args,
-  (name, wish) => name.startsWith(wish),
+  ({ name, suite }, wish) => name.startsWith(wish) || suite === wish,
 );
 const peers =
   options.peers === "none"
     ? []
-    : choose(peersOn(kind, options.python), options.peers?.split(",") ?? [], (name, wish) => name === wish);
+    : choose(peersOn(kind, options.python), options.peers?.split(",") ?? [], ({ name }, wish) => name === wish);
 for (const install of new Set(peers.map((peer) => peer.install))) install?.();
 
 const end = performance.now() + 1000 * options.timeLimit;
@@ -61,7 +61,11 @@ for (const [index, side] of sides.entries()) {
   console.error(`Timing ${side.name}…`);
   // A side may take up to twice its share of the time left, so one that hangs does not starve the rest.
   const share = Math.min(1, 2 / (sides.length - index + 1));
-  outcomes[side.name] = await runSide(side, job, performance.now() + share * (end - performance.now()));
+  outcomes[side.name] = await runSide(
+    side,
+    side.suites ? { ...job, rows: rows.filter(({ suite }) => side.suites.includes(suite)) } : job,
+    performance.now() + share * (end - performance.now()),
+  );
 }
 
 const report = {

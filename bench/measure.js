@@ -11,7 +11,7 @@ export const job = JSON.parse(readFileSync(0, "utf8"));
 /**
  * A side has a `version`, `upload(elements, { shape, dtype })`, `download(array)` and `workloads`, where a list holds
  * alternatives of which the fastest counts. It may have `queue(array)`, which starts a lazy array and returns it,
- * `wait(array)`, `release(array)` and `launches()`.
+ * `wait(array)`, `release(array)` and `launches()`. Of several results, the first is checked.
  */
 export async function measure(side) {
   const send = (message) => new Promise((resolve) => process.stdout.write(`${JSON.stringify(message)}\n`, resolve));
@@ -20,11 +20,12 @@ export async function measure(side) {
 }
 
 async function measureRow(side, row) {
-  if (!side.workloads[row.name]) return {};
+  const code = side.workloads[row.name] ?? side.workloads[row.code];
+  if (!code) return {};
   const inputs = row.inputs.map((input) => side.upload(readInput(input), input));
   const { queue = (array) => array } = side;
   const results = [];
-  for (const workload of [side.workloads[row.name]].flat()) {
+  for (const workload of [code].flat()) {
     results.push(await measureCall(side, row, () => queue(workload(...inputs))));
   }
   for (const input of inputs) side.release?.(input);
@@ -33,7 +34,7 @@ async function measureRow(side, row) {
 
 async function measureCall({ download, wait, release, launches }, { batch = 1, hostOnly }, call) {
   const first = call();
-  const digest = digestOf(await download(first));
+  const digest = digestOf(await download([first].flat()[0]));
   release?.(first);
 
   let launchesPerCall;

@@ -5,20 +5,23 @@ export function printReport(report) {
   for (const [name, { version, missing }] of Object.entries(report.sides)) {
     console.log(`  ${name} ${missing ? `is missing: ${missing}` : version}`);
   }
-  printTimes(report);
-  printRatios(report);
+  for (const [suite, means] of Object.entries(report.means)) {
+    const rows = report.rows.filter((row) => row.suite === suite);
+    printTimes({ ...report, suite, rows });
+    printRatios({ ...report, rows, means });
+  }
   printNotes(report);
 }
 
-function printTimes({ sides, rows }) {
-  const present = Object.keys(sides).filter((name) => !sides[name].missing);
+function printTimes({ sides, suite, rows }) {
+  const present = Object.keys(sides).filter((name) => rows.some((row) => Object.keys(row.sides[name]).length > 0));
   const cell = ({ milliseconds, error }) => {
     if (error) return "failed";
     if (milliseconds === undefined) return "";
     return milliseconds < 0.1 ? `${figure(milliseconds * 1000)} µs` : figure(milliseconds);
   };
   printTable([
-    ["Median, ms", "first input", ...present],
+    [`${suite}: median, ms`, "first input", ...present],
     ...rows.map((row) => [row.name, row.shapes[0]?.join("×"), ...present.map((name) => cell(row.sides[name]))]),
   ]);
 }
@@ -42,6 +45,9 @@ function printNotes({ rows, bareNodeMilliseconds, compilations }) {
   const [apart, unchecked] = [names((row) => row.apart), names((row) => !row.checkedAgainst)];
   console.log();
   if (apart) console.log(`Not in the means: ${apart}.`);
+  for (const { name, own } of rows) {
+    if (own) console.log(`${name} runs at ${own.ratio.toFixed(2)}× the speed of our ${own.against.join(" + ")}.`);
+  }
   if (bareNodeMilliseconds) console.log(`Bare Node starts in ${figure(bareNodeMilliseconds)} ms.`);
   if (compilations) {
     const { calls, first, second } = compilations;

@@ -7,10 +7,10 @@ const { OPENBLAS_CORETYPE, OPENBLAS_L2_SIZE, ...ENVIRONMENT } = process.env;
 
 /** Measures a side in a process of its own. Gives `{ version, rows }`, or `{ missing, rows }` if it cannot start. */
 export async function runSide(side, job, deadline) {
-  const execute = ([program, ...parameters], input) =>
+  const execute = ([program, ...parameters], input, environment) =>
     spawnSync(program, parameters, {
       cwd: side.folder,
-      env: { ...ENVIRONMENT, LANEWISE_DEVICE: job.device },
+      env: { ...ENVIRONMENT, ...environment, LANEWISE_DEVICE: job.device },
       input,
       encoding: "utf8",
       maxBuffer: Infinity,
@@ -21,15 +21,17 @@ export async function runSide(side, job, deadline) {
   const outcome = { rows: {} };
   let remaining = job.rows.filter(({ name }) => name !== "start");
   do {
-    const child = execute(side.command, JSON.stringify({ ...job, rows: remaining }));
+    const environment = side.hasSettings && remaining[0]?.environment;
+    const rows = remaining.filter((row) => (side.hasSettings && row.environment) === environment);
+    const child = execute(side.command, JSON.stringify({ ...job, rows }), environment);
     const [greeting, ...results] = messagesOf(child);
     if (!greeting && !outcome.version) return { missing: failureOf(child), rows: {} };
     outcome.version ??= greeting.version;
     for (const { name, ...result } of results) outcome.rows[name] = result;
     // A row that ends the process costs only itself: a new process takes up the rest.
-    const [failed, ...rest] = remaining.slice(results.length);
+    const failed = rows[results.length];
     if (failed) outcome.rows[failed.name] = { error: failureOf(child) };
-    remaining = rest;
+    remaining = remaining.filter(({ name }) => !outcome.rows[name]);
   } while (remaining.length > 0);
 
   if (side.start && job.rows.some(({ name }) => name === "start")) {

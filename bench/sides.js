@@ -4,9 +4,10 @@ import { fileURLToPath } from "node:url";
 
 const at = (path) => fileURLToPath(new URL(path, import.meta.url));
 const PYTHON_PREFIX = at("../.cache/bench-python");
-const CONDA_PACKAGES = ["python=3.12", "numpy", "jax", "jaxlib=*=cpu*", "pytorch-cpu", "numba"];
+const CONDA_PACKAGES = ["python=3.12", "numpy", "scipy", "jax", "jaxlib=*=cpu*", "pytorch-cpu", "numba"];
 
 // A side has a `command` that measures it, and may have a `start`: a whole program that prints sum([1, 2, 3] + 1).
+// One with `suites` takes part only in those.
 
 const javascript = (name, folder, file, start) => ({
   name,
@@ -15,16 +16,20 @@ const javascript = (name, folder, file, start) => ({
   start: start && [process.execPath, "--input-type=module", "--eval", start],
 });
 
-export const OURS = javascript(
-  "lanewise",
-  ".",
-  "lanewise.js",
-  `import * as lw from "lanewise"; console.log(lw.array([1, 2, 3]).add(1).sum().item())`,
-);
+export const OURS = {
+  hasSettings: true,
+  ...javascript(
+    "lanewise",
+    ".",
+    "lanewise.js",
+    `import * as lw from "lanewise"; console.log(lw.array([1, 2, 3]).add(1).sum().item())`,
+  ),
+};
 
 const javascriptPeer = (name, start) => ({
   ...javascript(name, "peers", `${name}.js`, start),
   group: "JavaScript",
+  suites: ["arrays"],
   install: installJavaScriptPeers,
 });
 
@@ -57,6 +62,7 @@ export function peersOn(kind, interpreter) {
     python("jax", undefined, startOf("jax.numpy")),
     python("torch", undefined, torchStart),
     python("numba"),
+    python("scipy"),
     javascriptPeer("numpy-ts", `import * as np from "numpy-ts"; console.log(np.array([1, 2, 3]).add(1).sum())`),
     javascriptPeer(
       "jax-js",

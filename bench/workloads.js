@@ -1,4 +1,6 @@
 // To add a workload, declare its inputs here, and its code under the same name in lanewise.js and in each peer.
+import { algebraAt } from "./algebra.js";
+import { even, uniform } from "./inputs.js";
 
 /** The extents that the workloads use. A GPU needs the large ones to get past its cache and its launch latency. */
 export const SIZES = {
@@ -16,11 +18,11 @@ export const SIZES = {
   large: { vector: 2 ** 26, side: 8192, product: 4096, grid: 4096, tall: 8e6, points: 2e6, bodies: 65536, batch: 200 },
 };
 
-const uniform = (shape, low, high, { seed = 1, dtype = "float32" } = {}) => ({ shape, low, high, seed, dtype });
-const even = (shape, low, high) => ({ shape, low, high, seed: 1, dtype: "float64", isEven: true });
-
 /**
  * Each workload has a `name` and `inputs`, and may have:
+ * - `code`: the name of its code, if that is not its own;
+ * - `environment`: settings for our process;
+ * - `against`: our own rows, whose total time it is compared with;
  * - `streams`: it need only read its inputs and write its output once, so its bandwidth is shown;
  * - `batch`: it is too short to time alone, so this many calls share one wait;
  * - `hostOnly`: that wait is not timed;
@@ -28,7 +30,12 @@ const even = (shape, low, high) => ({ shape, low, high, seed: 1, dtype: "float64
  * - `apart`: it stays out of the geometric means;
  * - `device`: the only kind of device that it runs on.
  */
-export function workloadsAt({ vector, side, product, grid, tall, points, bodies, batch }) {
+export function workloadsAt(sizes) {
+  const suites = { arrays: arraysAt(sizes), ...algebraAt(sizes) };
+  return Object.entries(suites).flatMap(([suite, rows]) => rows.map((row) => ({ code: row.name, suite, ...row })));
+}
+
+function arraysAt({ vector, side, product, grid, tall, points, bodies, batch }) {
   const x = uniform([vector], -3, 3);
   const y = uniform([vector], -3, 3, { seed: 2 });
   const matrix = uniform([side, side], 0, 1);
@@ -51,8 +58,8 @@ export function workloadsAt({ vector, side, product, grid, tall, points, bodies,
     { name: "std_axis1", inputs: [matrix], streams: true },
     { name: "softmax", inputs: [matrix], streams: true },
     { name: "transpose", inputs: [matrix], streams: true },
-    { name: "matmul_float32", inputs: factors("float32") },
-    { name: "matmul_float64", inputs: factors("float64") },
+    { name: "matmul_float32", code: "matmul", inputs: factors("float32") },
+    { name: "matmul_float64", code: "matmul", inputs: factors("float64") },
     { name: "gram", inputs: [uniform([tall, 8], -1, 1)], streams: true },
     { name: "heat", inputs: [uniform([grid, grid], 0, 1)] },
     { name: "kmeans", inputs: [uniform([points, 16], 0, 1), uniform([32, 16], 0, 1, { seed: 2 })], ties: 0.002 },

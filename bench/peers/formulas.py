@@ -40,6 +40,10 @@ def formulas(xp):
         weights /= weights.sum(1, keepdims=True)
         return weights
 
+    def singular_values_first(a):
+        u, s, vh = xp.linalg.svd(a)
+        return s, u, vh
+
     return {
         "copy": lambda x: x.copy(),
         "fused": lambda x: xp.exp(-x * x) * xp.sin(x) + 0.5,
@@ -52,8 +56,7 @@ def formulas(xp):
         "std_axis1": lambda a: a.std(1),
         "softmax": softmax,
         "transpose": lambda a: a.T.copy(),
-        "matmul_float32": operator.matmul,
-        "matmul_float64": operator.matmul,
+        "matmul": operator.matmul,
         "gram": lambda a: a.T @ a,
         "heat": lambda initial: heat(initial.copy()),
         "kmeans": [
@@ -61,6 +64,16 @@ def formulas(xp):
             lambda points, centres: ((centres**2).sum(1) - points @ (2 * centres.T)).argmin(1),
         ],
         "gather": [lambda a, columns: a[:, columns], lambda a, columns: xp.take(a, columns, axis=1)],
+        "gemv": operator.matmul,
+        "cholesky": xp.linalg.cholesky,
+        "solve": xp.linalg.solve,
+        "inv": xp.linalg.inv,
+        "qr": lambda a: tuple(xp.linalg.qr(a))[::-1],
+        "eigh": xp.linalg.eigh,
+        "svd": singular_values_first,
+        "fft": xp.fft.fft,
+        "rfft": xp.fft.rfft,
+        "fft2": xp.fft.fft2,
         "small_add": operator.add,
         "launch": operator.add,
     }

@@ -37,8 +37,7 @@ const compiled = mapValues(
     std_axis1: (a) => np.std(a, 1),
     softmax: (a) => nn.softmax(a, 1),
     transpose: (a) => a.transpose(),
-    matmul_float32: (a, b) => np.matmul(a, b),
-    matmul_float64: (a, b) => np.matmul(a, b),
+    matmul: (a, b) => np.matmul(a, b),
     gram: (a) => np.matmul(a.ref.transpose(), a),
     kmeans: (points, centres) =>
       np.argmin(

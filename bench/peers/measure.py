@@ -22,15 +22,19 @@ def measure(version, workloads, upload=numpy.array, download=numpy.asarray, wait
     """A list among the workloads holds alternatives, of which the fastest counts."""
     send({"version": version})
     for row in job["rows"]:
-        alternatives = workloads.get(row["name"], [])
+        alternatives = workloads.get(row["code"], [])
         if callable(alternatives):
             alternatives = [alternatives]
         inputs = [upload(numpy.fromfile(each["path"], each["dtype"]).reshape(each["shape"])) for each in row["inputs"]]
         results = [
-            {"digest": digest_of(download(workload(*inputs))), "milliseconds": median_time(row, workload, inputs, wait)}
+            {"digest": digest_of(download(first_of(workload(*inputs)))), "milliseconds": median_time(row, workload, inputs, wait)}
             for workload in alternatives
         ]
         send({"name": row["name"], **min(results, key=lambda result: result["milliseconds"], default={})})
+
+
+def first_of(result):
+    return result[0] if isinstance(result, tuple) else result
 
 
 def send(message):
@@ -46,7 +50,7 @@ def median_time(row, workload, inputs, wait):
         for _ in range(batch):
             result = workload(*inputs)
         queued = perf_counter()
-        wait(result)
+        wait(first_of(result))
         end = queued if row.get("hostOnly") else perf_counter()
         del result
         times.append(1000 * (end - start) / batch)
@@ -55,6 +59,8 @@ def median_time(row, workload, inputs, wait):
 
 def digest_of(result):
     elements = numpy.ravel(result)
+    if numpy.iscomplexobj(elements):
+        elements = elements.view(elements.real.dtype)
     return {
         "size": elements.size,
         "magnitude": float(numpy.abs(elements).mean(dtype="float64")),

@@ -60,8 +60,7 @@ const workloads = {
     return np.divide(weights, np.sum(weights, 1, true));
   },
   transpose: (a) => np.ascontiguousarray(np.transpose(a)),
-  matmul_float32: np.matmul,
-  matmul_float64: np.matmul,
+  matmul: np.matmul,
   gram: (a) => np.matmul(np.transpose(a), a),
   heat(initial) {
     const u = initial.copy();

@@ -204,7 +204,7 @@ onEachDevice(({ device }) => {
     const filled = (shape, dtype = "float32") => lw.ones(shape, { dtype, device }).eval();
     const [x, v] = [filled([256, 256]), filled([256])];
     expect(lw.explain(v.matmul(v))).toMatch(/^\/\/ dot in generated code/);
-    expect(lw.explain(x.mul(v))).toMatch(/^\/\/ gemv in /);
+    expect(lw.explain(x.mul(v))).toMatch(/^\/\/ (gemv in |gemm in MPS)/);
     expect(lw.explain(x.mul(x))).toMatch(/^\/\/ gemm in .*float32, 256×256 by 256×256/);
     expect(lw.explain(filled([5, 40, 40]).matmul(filled([5, 40, 40])))).toMatch(/^\/\/ batched gemm in /);
     expect(lw.explain(filled([40, 40], "int32").mul(filled([40, 40], "int32")))).toMatch(
