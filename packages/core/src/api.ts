@@ -5,9 +5,11 @@ installLibraryMethods();
 
 export * from "./array/compiled.ts";
 export * from "./array/constructors.ts";
+export * from "./array/fft-namespace.ts";
 export * from "./array/files.ts";
 export type { Dimensions, KernelArray, KernelOptions, Launch, Thread } from "./array/function-types.ts";
 export * from "./array/functions.ts";
+export * from "./array/linalg.ts";
 export * from "./array/manipulation.ts";
 export { NDArray } from "./array/ndarray.ts";
 export type * from "./array/option-types.ts";

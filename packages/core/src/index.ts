@@ -28,6 +28,9 @@ export { columnMajorCall, type MatrixCall, type VectorCall } from "./linalg/colu
 export { BoundedCache } from "./memory/bounded-cache.ts";
 export type { Buffer } from "./memory/buffer.ts";
 export { writeConvolution } from "./schedules/convolution.ts";
+export * from "./schedules/fourier.ts";
+export type { FourierLimits, FourierPass, PassSide, Precision } from "./schedules/fourier-pass.ts";
+export { LineTransform } from "./schedules/fourier-stages.ts";
 export { gpuSchedules } from "./schedules/gpu/index.ts";
 export { isThin } from "./schedules/gpu/thin-product.ts";
 export { mirror } from "./schedules/mirror.ts";

@@ -178,6 +178,10 @@ export class Term implements Register {
     return this.builder.compute(this.type, { kind: "shuffle", operands: [this], distance });
   }
 
+  mix(other: Term, order: readonly number[]): Term {
+    return this.builder.compute(this.type, { kind: "mix", operands: [this, other], order });
+  }
+
   exchange(thread: Term): Term {
     return this.builder.compute(this.type, { kind: "exchange", operands: [this, thread.to("int32")] });
   }

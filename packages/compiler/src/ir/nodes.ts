@@ -62,6 +62,8 @@ export type Computation = { readonly result: Register } & (
   | { readonly kind: "position"; readonly position: Position }
   /** The operand in the lane whose number differs by `distance` under xor. Every lane must take part. */
   | { readonly kind: "shuffle"; readonly operands: readonly [Register]; readonly distance: number }
+  /** Lane `i` takes lane `order[i]` of the two operands laid end to end. Only for a CPU's vectors, of two lanes or more. */
+  | { readonly kind: "mix"; readonly operands: readonly [Register, Register]; readonly order: readonly number[] }
   /** The first operand in the thread of this subgroup whose number is the second. Every thread must take part. */
   | { readonly kind: "exchange"; readonly operands: readonly [Register, Register] }
   /** Gives the old element. The operands are the new value and, to compare, the expected one. Lanes go in order. */

@@ -24,6 +24,7 @@ function details(statement: Statement): (string | number | false | undefined)[] 
   if (statement.kind === "position") return [statement.position];
   if (statement.kind === "part") return [statement.which];
   if (statement.kind === "shuffle") return [statement.distance];
+  if (statement.kind === "mix") return [statement.order.join()];
   if (statement.kind === "for") return [`${typed(statement.counter)} in`];
   if (statement.kind === "lanes") return [`${typed(statement.lane)} of`, statement.width];
   if (statement.kind === "declare") return [typed(statement.variable)];

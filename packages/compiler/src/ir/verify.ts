@@ -42,6 +42,8 @@ function typesFit(statement: Statement): boolean {
       );
     case "shuffle":
       return same(statement.operands[0], statement.result);
+    case "mix":
+      return statement.operands.every((operand) => same(operand, statement.result));
     case "firstLane":
       return is(statement.result, statement.operands[0].type);
     case "splat":

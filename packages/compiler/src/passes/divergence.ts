@@ -16,6 +16,7 @@ export function findDivergence(body: Block, seeds: readonly Register[]): Diverge
 
   function differs(statement: Statement): boolean {
     if (statement.kind === "atomic" || (statement.kind === "load" && statement.memory.space === "lane")) return true;
+    if (statement.kind === "mix") return true;
     if (statement.kind === "read") return varying.has(statement.variable.id);
     return statement.kind !== "firstLane" && inputsOf(statement).some(({ id }) => varying.has(id));
   }

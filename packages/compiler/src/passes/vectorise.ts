@@ -89,7 +89,7 @@ class Vectoriser {
 
     const forms = statement.operands.map((operand) => this.form(operand));
     if (statement.kind === "firstLane") return uniform(this.firstLane(forms[0]));
-    if (forms.every((form) => form.kind === "uniform")) {
+    if (statement.kind !== "mix" && forms.every((form) => form.kind === "uniform")) {
       // A GPU's shuffle crosses threads, to which "uniform" says nothing.
       if (statement.kind === "shuffle" && this.width > 1) return forms[0];
       return this.keep({ ...statement, operands: forms.map((form) => form.value) } as Computation);

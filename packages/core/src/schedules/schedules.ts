@@ -6,6 +6,7 @@ import type { Nest } from "../kernels/nest.ts";
 import type { Program } from "../kernels/program.ts";
 import type { Reducer } from "../kernels/reducers.ts";
 import type { Buffer } from "../memory/buffer.ts";
+import type { FourierLimits, FourierPass, Precision } from "./fourier-pass.ts";
 import type { MirrorJob } from "./mirror.ts";
 import type { ScanJob } from "./scan.ts";
 import type { SortingSchedules, Span } from "./sorting.ts";
@@ -83,6 +84,8 @@ export interface Schedules {
   product(runtime: Runtime, job: ProductJob): void;
   mirror(runtime: Runtime, job: MirrorJob): void;
   convolve(runtime: Runtime, job: ConvolutionJob): void;
+  fourier(runtime: Runtime, pass: FourierPass): void;
+  readonly fourierLimits: Readonly<Record<Precision, FourierLimits>>;
   /** Runs a user's kernel. */
   threads(runtime: Runtime, job: ThreadJob): void;
   /** Whether a product that no vendor's routine takes does better as a reduction. */

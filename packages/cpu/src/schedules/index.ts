@@ -1,6 +1,7 @@
 import { launchThreads, mirror, type Schedules } from "@lanewise/core";
 import { convolve } from "./convolve.ts";
 import { directProduct, isDirect } from "./direct-product.ts";
+import { fourier, fourierLimits } from "./fourier.ts";
 import { map, mapInOrder } from "./map.ts";
 import { product } from "./product.ts";
 import { reduce } from "./reduce.ts";
@@ -26,6 +27,8 @@ export function cpuSchedules(geometry: CpuGeometry): Schedules {
     product: (runtime, job) => (isDirect(job) ? directProduct : product)(geometry, runtime, job),
     mirror: (runtime, job) => mirror(1, runtime, job),
     convolve: (runtime, job) => convolve(geometry, runtime, job),
+    fourier: (runtime, pass) => fourier(geometry, runtime, pass),
+    fourierLimits: { float32: fourierLimits(geometry, "float32"), float64: fourierLimits(geometry, "float64") },
     threads(runtime, job) {
       const lanes = widthFor(geometry, job.kernel.widestBytes);
       launchThreads(runtime, job, { groupSize: THREADS_PER_TASK, maxGroupSize: 1024, lanes });

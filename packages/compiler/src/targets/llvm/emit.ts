@@ -62,6 +62,10 @@ class Emitter {
         const partners = laneNumbers(result.lanes).map((lane) => lane ^ statement.distance);
         return this.permute(first, partners);
       }
+      case "mix": {
+        const order = vectorConstant("i32", statement.order);
+        return writer.assign(type, `shufflevector ${[...operands, order].map(spell).join(", ")}`);
+      }
       case "exchange":
         return this.shuffleThreads(first, writer.bits(result.type), "from", operands[1]);
       case "atomic":

@@ -2,6 +2,7 @@ import { mirror } from "../mirror.ts";
 import type { Schedules } from "../schedules.ts";
 import { launchThreads } from "../threads.ts";
 import { convolve } from "./convolve.ts";
+import { fourier, fourierLimits } from "./fourier.ts";
 import { type GpuGeometry, groupSizeOf } from "./geometry.ts";
 import { map } from "./map.ts";
 import { product } from "./product.ts";
@@ -22,6 +23,8 @@ export function gpuSchedules(geometry: GpuGeometry): Schedules {
     product: (runtime, job) => (isThin(job) ? thinProduct : product)(geometry, runtime, job),
     mirror: (runtime, job) => mirror(Math.min(geometry.subgroupSize, groupSizeOf(geometry)), runtime, job),
     convolve: (runtime, job) => convolve(geometry, runtime, job),
+    fourier: (runtime, pass) => fourier(geometry, runtime, pass),
+    fourierLimits: { float32: fourierLimits(geometry, "float32"), float64: fourierLimits(geometry, "float64") },
     threads: (runtime, job) => launchThreads(runtime, job, { ...geometry, groupSize: groupSizeOf(geometry) }),
     isSmallProduct: (size) => size.m === 1 || size.n === 1 || (size.m * size.n < 256 && !isThin(size)),
     hiddenCost: 64,

@@ -1,0 +1,2 @@
+/** Discrete Fourier transforms. */
+export * as fft from "./fft.ts";
