@@ -1,6 +1,7 @@
 import { CpuCompiler, findLlvm, HostCompiler, hostProcessor, LLVM_ADVICE, namedProcessors } from "@lanewise/compiler";
 import { type Backend, configuredLibrary, DeviceError, type DeviceOffer, type Target } from "@lanewise/core";
 import { processorName } from "./host.ts";
+import { hostSolver } from "./lapack.ts";
 import { NativeDriver } from "./native-driver.ts";
 import { cpuSchedules } from "./schedules/index.ts";
 import { ScriptDriver } from "./script-driver.ts";
@@ -46,6 +47,7 @@ export const cpuBackend: Backend = {
   mayBeDefault: true,
   discover: () => [{ name: processorName(), open: openNative }],
   target,
+  hostSolver,
 };
 
 /** The same kernels as plain JavaScript: a second opinion that needs no LLVM. */

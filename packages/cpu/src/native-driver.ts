@@ -4,6 +4,7 @@ import { addon, ffi } from "@lanewise/native";
 import { findCblas } from "./cblas.ts";
 import { hostCapabilities } from "./host.ts";
 import { HostBlas, suitsHostBlas } from "./host-blas.ts";
+import { queuedSolver } from "./lapack.ts";
 import { hostQueue } from "./queue.ts";
 
 /** What a kernel may take of the smallest stack that it could run on, which is a Node worker's 4 MB. */
@@ -19,6 +20,7 @@ export class NativeDriver implements Driver<number, Code> {
   readonly teardown = { stopQueue: () => this.native.stop() };
   private readonly native = addon();
   private readonly queue = hostQueue();
+  readonly solver = queuedSolver;
   readonly compiler: HostCompiler;
   private blas: HostBlas | null | undefined;
 

@@ -1,5 +1,6 @@
 import { DeviceError, show } from "../errors.ts";
 import { Device, type DeviceInfo, type DeviceOffer } from "./device.ts";
+import type { HostSolver } from "./solver.ts";
 import { type Target, targetMakers } from "./targets.ts";
 
 /** A kind of device. */
@@ -11,6 +12,8 @@ export interface Backend {
   discover(): DeviceOffer[];
   /** How to compile for a model, or for a usual one, without having it. If it cannot, a `DeviceError` says why. */
   readonly target?: (model: string | undefined) => Target;
+  /** The factorizations that serve every device with none of its own, or a `DeviceError` that says what is missing. */
+  readonly hostSolver?: () => HostSolver;
 }
 
 /** A device, or its name: `"cpu"`, `"cuda"`, `"cuda:1"`, `"metal"`, `"oneapi"` or `"reference"`. */
@@ -22,6 +25,11 @@ let chosenDefault: Device | undefined;
 export function registerBackend(backend: Backend): void {
   backends.set(backend.kind, { backend });
   if (backend.target) targetMakers.set(backend.kind, backend.target);
+}
+
+export function hostSolver(): HostSolver {
+  for (const { backend } of backends.values()) if (backend.hostSolver) return backend.hostSolver();
+  throw new DeviceError("it needs the host's LAPACK, which no backend offers.");
 }
 
 /** The devices of a kind, or why there are none. */

@@ -1,4 +1,5 @@
 import type { Driver } from "./driver.ts";
+import type { SolverCall } from "./solver.ts";
 
 /** One thing that a device did, or that was done for it. Times are in milliseconds, as from `performance.now()`. */
 export interface ProfileEvent {
@@ -48,6 +49,18 @@ export function timedDriver(device: string, driver: Driver, nameOf: (code: unkno
           accepts: blas.accepts?.bind(blas),
           multiply: (call) => timed("library", `${call.routine} ${call.dtype}`, () => blas.multiply(call)),
         }
+      );
+    },
+    solver() {
+      const solver = driver.solver?.();
+      return (
+        solver &&
+        new Proxy(solver, {
+          get: (_, name: keyof typeof solver) =>
+            solver[name] &&
+            ((call: SolverCall<unknown>) =>
+              timed("library", `${name} ${call.dtype}`, () => solver[name]?.(call as never))),
+        })
       );
     },
     fourier() {
