@@ -1,7 +1,7 @@
 import { findLlvm, LLVM_ADVICE } from "@lanewise/compiler";
 import { defaultDevice, devicesOfKind, diskCache } from "@lanewise/core";
 import { reportCblas, threadCount } from "@lanewise/cpu";
-import { reportCublas } from "@lanewise/cuda";
+import { reportCublas, reportCufft, reportCusolver } from "@lanewise/cuda";
 import type { LibraryReport } from "@lanewise/native";
 import { reportOneMkl } from "@lanewise/oneapi";
 import { array, devices } from "./index.ts";
@@ -14,6 +14,8 @@ export interface Diagnosis {
   readonly llvm: LibraryReport | null;
   readonly blas: LibraryReport | null;
   readonly cublas: LibraryReport | null;
+  readonly cusolver: LibraryReport | null;
+  readonly cufft: LibraryReport | null;
   readonly onemkl: LibraryReport | null;
   /** The disk cache, unless it is turned off. One that cannot be written costs only time. */
   readonly cache: { readonly path: string; readonly kernels: number; readonly whyUnwritable: string | null } | null;
@@ -56,6 +58,8 @@ export function diagnose(): Diagnosis {
     llvm: llvm && { path: llvm.path, version: llvm.version },
     blas: attempt(reportCblas),
     cublas: attempt(reportCublas),
+    cusolver: attempt(reportCusolver),
+    cufft: attempt(reportCufft),
     onemkl: attempt(reportOneMkl),
     cache: cache && { path: cache.path, kernels: cache.entries().length, whyUnwritable: cache.whyUnwritable() ?? null },
     absent: Object.fromEntries(absent),
@@ -75,7 +79,13 @@ export function formatDiagnosis(found: Diagnosis): string {
     ...Object.entries(absent).map(([kind, reason]) => [kind, `none. ${reason}`]),
     ["LLVM", library(found.llvm, LLVM_ADVICE)],
     ["BLAS", library(found.blas, `${GENERATED} For faster ones, install OpenBLAS (apt install libopenblas0).`)],
-    ...(absent.cuda ? [] : [["cuBLAS", library(found.cublas, GENERATED)]]),
+    ...(absent.cuda
+      ? []
+      : [
+          ["cuBLAS", library(found.cublas, GENERATED)],
+          ["cuSOLVER", library(found.cusolver, "Factorizations run in the host's LAPACK.")],
+          ["cuFFT", library(found.cufft, "FFTs use generated code.")],
+        ]),
     ...(absent.oneapi
       ? []
       : [["oneMKL", library(found.onemkl, `${GENERATED} For faster ones: lanewise build-onemkl`)]]),

@@ -1,5 +1,7 @@
 import { describe, expect } from "vitest";
-import { CUBLAS_PROTOTYPES } from "../../packages/cuda/src/cublas-library.ts";
+import { CUBLAS, CUBLAS_LIBRARY } from "../../packages/cuda/src/cublas-library.ts";
+import { CUFFT, CUFFT_LIBRARY } from "../../packages/cuda/src/cufft-library.ts";
+import { CUSOLVER, CUSOLVER_LIBRARY } from "../../packages/cuda/src/cusolver-library.ts";
 import { CU, DRIVER_PROTOTYPES } from "../../packages/cuda/src/driver-api.ts";
 import { PROTOTYPES, ZE } from "../../packages/oneapi/src/level-zero.ts";
 import { STRUCTURES, typeOf } from "../../packages/oneapi/src/structures.ts";
@@ -13,9 +15,20 @@ function agreesWith(standIn, headers) {
 }
 
 describe("NVIDIA's headers agree with", () => {
-  const test = agreesWith("cuda", ["cuda.h", "cublas_v2.h"]);
-  test("each binding's name and parameters", aboutPrototypes({ ...DRIVER_PROTOTYPES, ...CUBLAS_PROTOTYPES }));
-  test("each constant", aboutConstants(CU));
+  const test = agreesWith("cuda", ["cuda.h", "cublas_v2.h", "cusolverDn.h", "cufft.h"]);
+  const libraries = [CUBLAS_LIBRARY, CUSOLVER_LIBRARY, CUFFT_LIBRARY];
+  const prototypes = Object.assign({}, DRIVER_PROTOTYPES, ...libraries.map((library) => library.prototypes));
+  const constants = Object.assign({}, CU, CUBLAS, CUSOLVER, CUFFT, ...libraries.map((library) => library.statuses));
+  // For C++, the header overloads these two with an older kind of compute type.
+  const gemmEx = (stride, count) => {
+    const matrix = `void *, cudaDataType, int${stride}`;
+    return `cublasStatus_t (*)(cublasHandle_t, cublasOperation_t, cublasOperation_t, int, int, int, const void *,
+      const ${matrix}, const ${matrix}, const void *, ${matrix}${count}, cublasComputeType_t, cublasGemmAlgo_t)`;
+  };
+  const overloads = { cublasGemmEx: gemmEx("", ""), cublasGemmStridedBatchedEx: gemmEx(", long long", ", int") };
+
+  test("each binding's name and parameters", aboutPrototypes(prototypes, overloads));
+  test("each constant", aboutConstants(constants));
 });
 
 describe("Level Zero's header agrees with", () => {

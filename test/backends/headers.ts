@@ -39,17 +39,21 @@ export function askHeaders(standIn, headers, questions) {
   }
 }
 
-/** For each binding, its current name and the sizes of its result and parameters: `ours`, and the `question` for them. */
-export const aboutPrototypes = (prototypes) =>
+/**
+ * For each binding, its current name and the sizes of its result and parameters: `ours`, and the `question` for them.
+ * `overloads` has the C++ type of the function that is meant, where a name has several.
+ */
+export const aboutPrototypes = (prototypes, overloads = {}) =>
   Object.entries(prototypes).map(([name, prototype]) => {
     const { result, arguments: parameters } = koffi.proto(prototype.replace("(", ` ${name}(`)).proto;
     const outputs = parameters.reduce((bits, { direction }, at) => bits | (direction === "Output" ? 1 << at : 0), 0);
     const sizes = parameters.map(({ type, direction }) =>
       direction === "Output" ? `${type.size}>${type.ref.size}` : type.size,
     );
+    const address = name in overloads ? `static_cast<${overloads[name]}>(&${name})` : `&${name}`;
     return {
       ours: [name, result.size, ...sizes].join(" "),
-      question: `std::cout << EXPAND(${name.replace(/_v\d$/, "")}); signature(decltype(&${name}){}, ${outputs})`,
+      question: `std::cout << EXPAND(${name.replace(/_v\d$/, "")}); signature(decltype(${address}){}, ${outputs})`,
     };
   });
 

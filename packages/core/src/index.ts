@@ -9,7 +9,7 @@ export type { Capabilities, Driver } from "./device/driver.ts";
 export * from "./device/fourier.ts";
 export { type Backend, defaultDevice, devicesOfKind, registerBackend } from "./device/registry.ts";
 export type { Runtime } from "./device/runtime.ts";
-export { configuredLibrary, countSetting, orGeneratedProducts } from "./device/settings.ts";
+export { configuredLibrary, countSetting, orFallback, orGeneratedProducts } from "./device/settings.ts";
 export type { CallOf, HostSolver, Routine, Solver, SolverArguments, SolverCall } from "./device/solver.ts";
 export { arrival, type Marker, type Stage, Staging } from "./device/staging.ts";
 export { type Target, targetNamed } from "./device/targets.ts";

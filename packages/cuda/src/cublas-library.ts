@@ -1,75 +1,73 @@
-import { readdirSync } from "node:fs";
-import { homedir } from "node:os";
-import { delimiter, dirname, join } from "node:path";
-import { configuredLibrary } from "@lanewise/core";
-import { findConfiguredLibrary, type LibraryReport, type SharedLibrary } from "@lanewise/native";
+import type { Library } from "./libraries.ts";
+import { LETTERS, MATRIX, variantsOf } from "./routines.ts";
 
-/** Matrices are device addresses, and alpha and beta point to the host. A test checks these against `cublas_api.h`. */
-const GEMM = "void *, int, int, int, int, int, const void *, uint64_t, int, uint64_t, int, const void *, uint64_t, int";
-const GEMV = "void *, int, int, int, const void *, uint64_t, int, uint64_t, int, const void *, uint64_t, int";
-const BATCHED =
-  "void *, int, int, int, int, int, const void *, uint64_t, int, int64_t, uint64_t, int, int64_t, const void *, uint64_t, int, int64_t, int";
+/** The values that we use from `cublas_api.h` and `library_types.h`, under their names there. */
+export const CUBLAS = {
+  CUBLAS_OP_N: 0,
+  CUBLAS_OP_T: 1,
+  CUBLAS_OP_C: 2,
+  CUBLAS_FILL_MODE_LOWER: 0,
+  CUBLAS_FILL_MODE_UPPER: 1,
+  CUBLAS_DIAG_NON_UNIT: 0,
+  CUBLAS_DIAG_UNIT: 1,
+  CUBLAS_SIDE_LEFT: 0,
+  CUBLAS_DEFAULT_MATH: 0,
+  CUBLAS_TF32_TENSOR_OP_MATH: 3,
+  CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION: 16,
+  CUBLAS_COMPUTE_32F: 68,
+  CUBLAS_GEMM_DEFAULT: -1,
+  CUDA_R_16F: 2,
+  CUDA_R_16BF: 14,
+} as const;
 
-export const CUBLAS_PROTOTYPES = {
+/** alpha or beta, on the host. */
+const SCALAR = "const void *";
+const TYPED_MATRIX = "uint64_t, int, int";
+
+/** Two operations and three sizes come first. */
+const gemmOf = (matrix: string): string =>
+  `int, int, int, int, int, ${SCALAR}, ${matrix}, ${matrix}, ${SCALAR}, ${matrix}`;
+const TRSM = `int, int, int, int, int, int, ${SCALAR}, ${MATRIX}, ${MATRIX}`;
+
+const prototypes = {
   cublasCreate_v2: "int (_Out_ void **)",
   cublasDestroy_v2: "int (void *)",
   cublasSetStream_v2: "int (void *, void *)",
+  cublasSetMathMode: "int (void *, int)",
   cublasGetProperty: "int (int, _Out_ int *)",
-  cublasGetStatusString: "const char *(int)",
-  cublasSgemm_v2: `int (${GEMM})`,
-  cublasDgemm_v2: `int (${GEMM})`,
-  cublasSgemv_v2: `int (${GEMV})`,
-  cublasDgemv_v2: `int (${GEMV})`,
-  cublasSgemmStridedBatched: `int (${BATCHED})`,
-  cublasDgemmStridedBatched: `int (${BATCHED})`,
+  cublasGemmEx: `int (void *, ${gemmOf(TYPED_MATRIX)}, int, int)`,
+  cublasGemmStridedBatchedEx: `int (void *, ${gemmOf(`${TYPED_MATRIX}, int64_t`)}, int, int, int)`,
+  ...variantsOf("cublas", LETTERS, {
+    gemv_v2: `int, int, int, ${SCALAR}, ${MATRIX}, ${MATRIX}, ${SCALAR}, ${MATRIX}`,
+    gemm_v2: gemmOf(MATRIX),
+    gemmStridedBatched: `${gemmOf(`${MATRIX}, int64_t`)}, int`,
+    syrk_v2: `int, int, int, int, ${SCALAR}, ${MATRIX}, ${SCALAR}, ${MATRIX}`,
+    trsm_v2: TRSM,
+    trsmBatched: `${TRSM}, int`,
+    getrfBatched: `int, ${MATRIX}, uint64_t, uint64_t, int`,
+    // The info of these two is on the host, and only repeats what the status says.
+    getrsBatched: `int, int, int, ${MATRIX}, uint64_t, ${MATRIX}, _Out_ int *, int`,
+    geqrfBatched: `int, int, ${MATRIX}, uint64_t, _Out_ int *, int`,
+  }),
 };
 
-function foldersIn(folder: string): string[] {
-  try {
-    return readdirSync(folder).map((name) => join(folder, name));
-  } catch {
-    return [];
-  }
-}
+export type CublasFunction = keyof typeof prototypes;
 
-/** Many machines have cuBLAS only in a toolkit's folder, or because a Python package brought it. */
-function* libraryFolders(): Iterable<string> {
-  const { CUDA_HOME, CUDA_PATH, CONDA_PREFIX, VIRTUAL_ENV, PATH = "" } = process.env;
-  for (const toolkit of [CUDA_HOME, CUDA_PATH, "/usr/local/cuda"]) if (toolkit) yield join(toolkit, "lib64");
-  const onPath = PATH.split(delimiter)
-    .filter((folder) => folder.startsWith("/"))
-    .map((folder) => dirname(folder));
-  for (const prefix of new Set([CONDA_PREFIX, VIRTUAL_ENV, join(homedir(), ".local"), ...onPath])) {
-    if (!prefix) continue;
-    yield join(prefix, "lib");
-    for (const python of foldersIn(join(prefix, "lib")).filter((folder) => /python3[.\d]*t?$/.test(folder))) {
-      const wheels = ["site-packages", "dist-packages"].flatMap((packages) =>
-        foldersIn(join(python, packages, "nvidia")),
-      );
-      yield* wheels.map((wheel) => join(wheel, "lib"));
-    }
-  }
-}
-
-function* candidates(newest: number): Iterable<string> {
-  const names = [13, 12, 11].filter((major) => major <= newest).map((major) => `libcublas.so.${major}`);
-  yield* names;
-  for (const folder of libraryFolders()) yield* names.map((name) => join(folder, name));
-}
-
-/** The cuBLAS that `LANEWISE_CUBLAS` names, or else the newest that suits the driver and a GPU of this capability. */
-export function findCublas(driverVersion: number, capability = Infinity): SharedLibrary | undefined {
-  // A library needs a driver of its own major version or later, and CUDA 13 dropped the GPUs before Turing.
-  const newest = Math.min(Math.floor(driverVersion / 1000), capability < 75 ? 12 : Infinity);
-  const isUsable = (library: SharedLibrary): boolean =>
-    Object.keys(CUBLAS_PROTOTYPES).every((name) => library.has(name));
-  return configuredLibrary(() =>
-    findConfiguredLibrary("LANEWISE_CUBLAS", candidates(newest), { description: "cuBLAS 11.4 or later", isUsable }),
-  );
-}
-
-export function reportOf(library: SharedLibrary): LibraryReport {
-  const parts = [[0], [0], [0]];
-  for (const [property, part] of parts.entries()) library.bind(CUBLAS_PROTOTYPES).cublasGetProperty(property, part);
-  return { path: library.pathOf("cublasCreate_v2"), version: parts.join(".") };
-}
+export const CUBLAS_LIBRARY: Library<CublasFunction> = {
+  title: "cuBLAS",
+  setting: "LANEWISE_CUBLAS",
+  stem: "cublas",
+  needs: ["cublasLt"],
+  prototypes,
+  property: "cublasGetProperty",
+  statuses: {
+    CUBLAS_STATUS_NOT_INITIALIZED: 1,
+    CUBLAS_STATUS_ALLOC_FAILED: 3,
+    CUBLAS_STATUS_INVALID_VALUE: 7,
+    CUBLAS_STATUS_ARCH_MISMATCH: 8,
+    CUBLAS_STATUS_MAPPING_ERROR: 11,
+    CUBLAS_STATUS_EXECUTION_FAILED: 13,
+    CUBLAS_STATUS_INTERNAL_ERROR: 14,
+    CUBLAS_STATUS_NOT_SUPPORTED: 15,
+  },
+};

@@ -2,86 +2,100 @@ import {
   type Blas,
   type BlasMatrix,
   type BlasProduct,
+  type BlasRequest,
   bytesOf,
   columnMajorCall,
-  DeviceError,
-  OutOfMemoryError,
+  isThin,
 } from "@lanewise/core";
-import type { Bindings, SharedLibrary } from "@lanewise/native";
-import { CUBLAS_PROTOTYPES } from "./cublas-library.ts";
+import type { SharedLibrary } from "@lanewise/native";
+import { CUBLAS, CUBLAS_LIBRARY, type CublasFunction } from "./cublas-library.ts";
 import type { Handle } from "./driver-api.ts";
+import { LibraryApi } from "./libraries.ts";
+import type { Queue } from "./queue.ts";
+import { LETTERS, type RoutineType, scalarOf } from "./routines.ts";
 
-const OP_N = 0;
-const OP_T = 1;
-const STATUS_ALLOC_FAILED = 3;
+const HALF_TYPES: Partial<Record<string, number>> = { float16: CUBLAS.CUDA_R_16F, bfloat16: CUBLAS.CUDA_R_16BF };
 
-const SCALARS = {
-  float32: { letter: "S", Scalar: Float32Array },
-  float64: { letter: "D", Scalar: Float64Array },
-} as const;
+/** syrk does not split the inner dimension. From this side on, the 128×128 tiles of a triangle fill a large GPU. */
+const LEAST_SYRK_SIDE = 2048;
 
-const operationOf = (x: BlasMatrix<number>): number => (x.transposed ? OP_T : OP_N);
+/** Whether cuBLAS has the routine on a GPU of this compute capability, and would beat the alternatives with it. */
+export function suitsCublas(request: BlasRequest, capability: number): boolean {
+  const { routine, dtype, n } = request;
+  if (isThin(request) || (dtype === "bfloat16" && capability < 80)) return false;
+  if (routine === "gemv") return dtype in LETTERS;
+  return routine !== "syrk" || n >= LEAST_SYRK_SIDE;
+}
 
-/** Products on one stream. The default math mode of cuBLAS keeps float32 at full precision. */
+const operationOf = ({ conjugated, transposed }: BlasMatrix<number>): number =>
+  conjugated ? CUBLAS.CUBLAS_OP_C : transposed ? CUBLAS.CUBLAS_OP_T : CUBLAS.CUBLAS_OP_N;
+
+/** A cuBLAS handle on one stream. */
 export class Cublas implements Blas<number> {
   readonly name = "cuBLAS";
-  private readonly api: Bindings<typeof CUBLAS_PROTOTYPES>;
+  private readonly api: LibraryApi<CublasFunction>;
   private readonly handle: Handle;
-  private readonly makeCurrent: () => void;
+  private allowsTf32: boolean | undefined;
 
-  constructor(library: SharedLibrary, stream: Handle, makeCurrent: () => void) {
-    this.api = library.bind(CUBLAS_PROTOTYPES);
-    this.makeCurrent = makeCurrent;
-    const handle = [null];
-    this.call("cublasCreate_v2", handle);
-    [this.handle] = handle;
-    this.call("cublasSetStream_v2", this.handle, stream);
+  constructor(file: SharedLibrary, queue: Queue) {
+    this.api = new LibraryApi(CUBLAS_LIBRARY, file, queue.makeCurrent);
+    this.handle = this.api.create("cublasCreate_v2");
+    try {
+      this.api.call("cublasSetStream_v2", this.handle, queue.stream);
+    } catch (error) {
+      this.release();
+      throw error;
+    }
   }
 
   multiply(product: BlasProduct<number>): void {
-    const { letter, Scalar } = SCALARS[product.dtype as keyof typeof SCALARS];
-    const [alpha, beta] = [Scalar.of(product.alpha), Scalar.of(product.beta)];
-    const address = (x: BlasMatrix<number>): number => x.memory + x.offset * bytesOf(product.dtype);
-    const place = (x: BlasMatrix<number>): number[] => [address(x), x.leading];
+    const { dtype, tf32 } = product;
+    const letter = LETTERS[dtype as RoutineType];
+    const [alpha, beta] = [scalarOf(dtype, product.alpha), scalarOf(dtype, product.beta)];
+    const address = (x: BlasMatrix<number>): number => x.memory + x.offset * bytesOf(dtype);
     const call = columnMajorCall(product);
     if (call.routine === "gemv") {
       const { m, n, a, x, xStep, y, yStep } = call;
-      const operands = [...place(a), address(x), xStep];
-      this.call(
-        `cublas${letter}gemv_v2`,
-        this.handle,
-        operationOf(a),
-        m,
-        n,
-        alpha,
-        ...operands,
-        beta,
-        address(y),
-        yStep,
-      );
+      const factors = [address(a), a.leading, address(x), xStep];
+      this.run(`cublas${letter}gemv_v2`, [operationOf(a), m, n, alpha, ...factors, beta, address(y), yStep], tf32);
       return;
     }
-    const { m, n, k, batches, a, b, c } = call;
-    const head = [this.handle, operationOf(a), operationOf(b), m, n, k, alpha];
-    if (call.routine === "gemm") {
-      this.call(`cublas${letter}gemm_v2`, ...head, ...place(a), ...place(b), beta, ...place(c));
-    } else {
-      const [left, right, result] = [a, b, c].map((x) => [...place(x), x.batchStride]);
-      this.call(`cublas${letter}gemmStridedBatched`, ...head, ...left, ...right, beta, ...result, batches);
+
+    const { routine, m, n, k, batches } = call;
+    const half = HALF_TYPES[dtype];
+    const isBatched = routine === "batched";
+    const [a, b, c] = [call.a, call.b, call.c].map((x) => {
+      const place = half === undefined ? [address(x), x.leading] : [address(x), half, x.leading];
+      return isBatched ? [...place, x.batchStride] : place;
+    });
+    if (routine === "syrk") {
+      const args = [CUBLAS.CUBLAS_FILL_MODE_UPPER, operationOf(call.a), n, k, alpha, ...a, beta, ...c];
+      this.run(`cublas${letter}syrk_v2`, args, tf32);
+      return;
     }
+    const args = [operationOf(call.a), operationOf(call.b), m, n, k, alpha, ...a, ...b, beta, ...c];
+    if (isBatched) args.push(batches);
+    if (half === undefined) {
+      this.run(isBatched ? `cublas${letter}gemmStridedBatched` : `cublas${letter}gemm_v2`, args, tf32);
+    } else {
+      args.push(CUBLAS.CUBLAS_COMPUTE_32F, CUBLAS.CUBLAS_GEMM_DEFAULT);
+      this.run(isBatched ? "cublasGemmStridedBatchedEx" : "cublasGemmEx", args);
+    }
+  }
+
+  /** Queues a routine. `args` are those after the handle. */
+  run(name: CublasFunction, args: readonly unknown[], tf32 = false): void {
+    if (tf32 !== this.allowsTf32) {
+      // By default, cuBLAS may round the partial sums of a 16-bit product to 16 bits, whatever its compute type.
+      const wideSums = CUBLAS.CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION;
+      const precision = tf32 ? CUBLAS.CUBLAS_TF32_TENSOR_OP_MATH : CUBLAS.CUBLAS_DEFAULT_MATH;
+      this.api.call("cublasSetMathMode", this.handle, precision | wideSums);
+      this.allowsTf32 = tf32;
+    }
+    this.api.call(name, this.handle, ...args);
   }
 
   release(): void {
-    this.api.cublasDestroy_v2(this.handle);
-  }
-
-  private call(name: keyof typeof CUBLAS_PROTOTYPES, ...args: unknown[]): void {
-    this.makeCurrent();
-    const status = this.api[name](...args);
-    if (status === 0) return;
-    const Failure = status === STATUS_ALLOC_FAILED ? OutOfMemoryError : DeviceError;
-    throw new Failure(
-      `${name} failed: ${this.api.cublasGetStatusString(status)}. LANEWISE_CUBLAS=none does without cuBLAS.`,
-    );
+    this.api.raw.cublasDestroy_v2(this.handle);
   }
 }

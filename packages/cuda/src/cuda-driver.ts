@@ -9,15 +9,17 @@ import {
   type Driver,
   type Encoding,
   encodingsOf,
-  isThin,
-  orGeneratedProducts,
+  type Fourier,
+  type Solver,
   Staging,
 } from "@lanewise/core";
 import { addon, ffi } from "@lanewise/native";
-import { Cublas } from "./cublas.ts";
-import { findCublas } from "./cublas-library.ts";
+import { suitsCublas } from "./cublas.ts";
 import { CU, type DriverApi, type Handle } from "./driver-api.ts";
+import { newestRelease } from "./libraries.ts";
 import { pinnedStage } from "./pinned-stage.ts";
+import type { Queue } from "./queue.ts";
+import { VendorLibraries } from "./vendor-libraries.ts";
 
 /** A kernel's parameters may take 4 KB. */
 const MAX_ARGUMENTS = 512;
@@ -33,15 +35,15 @@ interface Code {
 const pointerTo = (array: ArrayBufferView): bigint => BigInt(addon().addressOf(array));
 
 /** One NVIDIA GPU: its primary context, and a stream of our own. Memory is a device address. */
-export class CudaDriver implements Driver<number, Code> {
+export class CudaDriver implements Driver<number, Code>, Queue {
   readonly capabilities: Capabilities;
   private readonly api: DriverApi;
   private readonly device: number;
   readonly compiler: PtxCompiler;
   private readonly context: Handle;
-  private readonly stream: Handle;
+  readonly stream: Handle;
   private readonly staging: Staging<number>;
-  private blas: Cublas | null | undefined;
+  private readonly libraries: VendorLibraries;
   private isClosing = false;
 
   // A launch takes a list of pointers to its arguments. The slots never move, so the list is made once.
@@ -56,6 +58,7 @@ export class CudaDriver implements Driver<number, Code> {
     // A GPU gets through 256 MB in the time that the host needs for one collection.
     const garbageBytes = Math.max(256 * 2 ** 20, memoryBytes / 32);
     this.capabilities = { float64: true, memoryBytes, garbageBytes, maxBuffers: 64, maxArguments: MAX_ARGUMENTS };
+    this.libraries = new VendorLibraries(this, newestRelease(api.get("cuDriverGetVersion"), compiler.capability));
     this.api = api;
     this.device = device;
     this.compiler = compiler;
@@ -74,10 +77,9 @@ export class CudaDriver implements Driver<number, Code> {
   readonly teardown = {
     stopQueue: (): void => {
       this.isClosing = true;
-      this.makeCurrent();
-      this.api.raw.cuStreamSynchronize(this.stream);
+      this.drain();
     },
-    releaseLibraries: (): void => this.blas?.release(),
+    releaseLibraries: (): void => this.libraries.release(),
     releaseDevice: (): void => {
       this.staging.release();
       this.api.raw.cuStreamDestroy_v2(this.stream);
@@ -153,15 +155,25 @@ export class CudaDriver implements Driver<number, Code> {
   }
 
   blasFor(request: BlasRequest): Blas<number> | undefined {
-    if (isThin(request) || request.routine === "syrk" || !["float32", "float64"].includes(request.dtype))
-      return undefined;
-    if (this.blas === undefined) this.blas = this.openCublas();
-    return this.blas ?? undefined;
+    return suitsCublas(request, this.compiler.capability) ? this.libraries.blas() : undefined;
   }
 
-  private openCublas(): Cublas | null {
-    const library = findCublas(this.api.get("cuDriverGetVersion"), this.compiler.capability);
-    return library ? orGeneratedProducts(() => new Cublas(library, this.stream, this.makeCurrent)) : null;
+  solver(): Solver<number> | undefined {
+    return this.libraries.solver();
+  }
+
+  fourier(): Fourier<number> | undefined {
+    return this.libraries.fourier();
+  }
+
+  copy(to: number, from: number, bytes: number): void {
+    this.makeCurrent();
+    this.api.call("cuMemcpyDtoDAsync_v2", to, from, bytes, this.stream);
+  }
+
+  drain(): void {
+    this.makeCurrent();
+    this.api.raw.cuStreamSynchronize(this.stream);
   }
 
   isIdle(): boolean {
@@ -175,7 +187,7 @@ export class CudaDriver implements Driver<number, Code> {
   }
 
   /** Before every call, since another device, or another library in this process, may have changed the thread's context. */
-  private readonly makeCurrent = (): void => this.check("cuCtxSetCurrent", this.api.raw.cuCtxSetCurrent(this.context));
+  readonly makeCurrent = (): void => this.check("cuCtxSetCurrent", this.api.raw.cuCtxSetCurrent(this.context));
 
   private check(name: string, status: number): void {
     if (!this.isClosing) this.api.check(name, status);

@@ -35,6 +35,7 @@ export const DRIVER_PROTOTYPES = {
   cuMemFreeHost: "int (void *)",
   cuMemcpyHtoDAsync_v2: "int (uint64_t, const void *, size_t, void *)",
   cuMemcpyDtoHAsync_v2: "int (void *, uint64_t, size_t, void *)",
+  cuMemcpyDtoDAsync_v2: "int (uint64_t, uint64_t, size_t, void *)",
 
   cuModuleLoadDataEx: "int (_Out_ void **, const char *, unsigned int, void *, void *)",
   cuModuleGetFunction: "int (_Out_ void **, void *, const char *)",

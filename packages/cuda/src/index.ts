@@ -8,9 +8,12 @@ import {
   type Target,
 } from "@lanewise/core";
 import { ffi, type LibraryReport } from "@lanewise/native";
-import { findCublas, reportOf } from "./cublas-library.ts";
+import { CUBLAS_LIBRARY } from "./cublas-library.ts";
 import { CudaDriver } from "./cuda-driver.ts";
+import { CUFFT_LIBRARY } from "./cufft-library.ts";
+import { CUSOLVER_LIBRARY } from "./cusolver-library.ts";
 import { CU, DriverApi } from "./driver-api.ts";
+import { findNvidiaLibrary, type Library, newestRelease, reportOf } from "./libraries.ts";
 
 /** Groups for each multiprocessor: two full rounds of the eight that it holds at once. */
 const GROUPS_PER_MULTIPROCESSOR = 16;
@@ -84,8 +87,12 @@ export const cudaBackend: Backend = {
   },
 };
 
-/** The cuBLAS that would be used, once devices have been looked for. */
-export function reportCublas(): LibraryReport | null {
-  const library = api && findCublas(api.get("cuDriverGetVersion"));
-  return library ? reportOf(library) : null;
+/** The file that would be used, once devices have been looked for. */
+function report(library: Library<string>): LibraryReport | null {
+  const file = api && findNvidiaLibrary(library, newestRelease(api.get("cuDriverGetVersion")));
+  return file ? reportOf(library, file) : null;
 }
+
+export const reportCublas = (): LibraryReport | null => report(CUBLAS_LIBRARY);
+export const reportCusolver = (): LibraryReport | null => reportCublas() && report(CUSOLVER_LIBRARY);
+export const reportCufft = (): LibraryReport | null => report(CUFFT_LIBRARY);

@@ -112,6 +112,6 @@ test("destroying the handle before its work has run", () =>
 
 test("destroying the stream before the handle", () =>
   faulty(
-    /cuBLAS handle is still set to this stream/,
+    /cuBLAS handle \w+ is still set to this stream/,
     withHandle((session) => session.driver.cuStreamDestroy_v2(session.stream)),
   ));

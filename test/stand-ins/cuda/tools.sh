@@ -9,9 +9,10 @@ find_tools() {
   c_compiler=$(command -v cc || true)
   cxx_compiler=$(command -v c++ || true)
   bundler=$root/node_modules/.bin/tsdown
-  # Both come from one place, since the cuBLAS headers include others of the toolkit.
+  # All come from one place, since the libraries' headers include others of the toolkit.
   headers=$(folder_with cublas_v2.h "$installed"/targets/*/include "$toolkit/include")
   grep -qs 'define CUDA_VERSION 13' "$headers/cuda.h" || headers=
+  [[ -e $headers/cusolverDn.h && -e $headers/cufft.h ]] || headers=
   ptxas=$(folder_with ptxas "$installed/bin" "$toolkit/bin")
   ptxas=${ptxas:+$ptxas/ptxas}
 }
@@ -24,7 +25,7 @@ missing_tool() {
   elif ! command -v flock >/dev/null; then echo "it needs flock, from util-linux"
   elif [[ ! -x $bundler ]]; then echo "the dependencies are not installed; run pnpm install"
   elif [[ -z $ptxas ]]; then echo "ptxas is missing; run test/stand-ins/cuda/install-tools"
-  elif [[ -z $headers ]]; then echo "the CUDA 13 and cuBLAS headers are missing; run test/stand-ins/cuda/install-tools"
+  elif [[ -z $headers ]]; then echo "headers of CUDA 13 are missing; run test/stand-ins/cuda/install-tools"
   fi
 }
 

@@ -20,12 +20,15 @@ export function configuredLibrary<Library>(find: () => Library): Library {
 }
 
 /** A vendor's library, opened. One that will not start costs only speed, so it is a warning. */
-export function orGeneratedProducts<Library>(open: () => Library): Library | null {
+export function orFallback<Library>(fallback: string, open: () => Library): Library | null {
   try {
     return open();
   } catch (error) {
     if (!(error instanceof DeviceError)) throw error;
-    process.emitWarning(`Products will use generated code, since ${error.message}`, "LanewiseWarning");
+    process.emitWarning(`${fallback}, since ${error.message}`, "LanewiseWarning");
     return null;
   }
 }
+
+export const orGeneratedProducts = <Library>(open: () => Library): Library | null =>
+  orFallback("Products will use generated code", open);

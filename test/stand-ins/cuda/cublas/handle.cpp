@@ -2,20 +2,6 @@
 #include "handle.h"
 
 namespace standin {
-namespace {
-
-void setStream(CublasHandle &handle, Stream *stream) {
-  if (handle.stream) handle.stream->libraryHandles--;
-  handle.stream = stream;
-  if (stream) stream->libraryHandles++;
-}
-
-}  // namespace
-
-Stream &CublasHandle::requireStream() const {
-  require(stream, "the handle is on the default stream; call cublasSetStream first");
-  return *stream;
-}
 
 cublasStatus_t statusOf(CUresult result) {
   switch (result) {
@@ -42,25 +28,23 @@ cublasStatus_t cublasCreate(cublasHandle_t *result) {
 }
 
 cublasStatus_t cublasDestroy(cublasHandle_t pointer) {
-  return cublasCall(__func__, text("handle=%p", pointer), [&] {
-    CublasHandle &handle = lookUp<CublasHandle>(pointer);
-    handle.requireIdle();
-    setStream(handle, nullptr);
-    destroy(handle);
-  });
+  return cublasCall(__func__, text("handle=%p", pointer), [&] { lookUp<CublasHandle>(pointer).close(); });
 }
 
 cublasStatus_t cublasSetStream(cublasHandle_t handle, cudaStream_t stream) {
   return cublasCall(__func__, text("handle=%p stream=%p", handle, stream),
-                    [&] { setStream(lookUp<CublasHandle>(handle), &lookUpStream(stream)); });
+                    [&] { lookUp<CublasHandle>(handle).setStream(&lookUpStream(stream)); });
 }
 
 cublasStatus_t cublasSetMathMode(cublasHandle_t handle, cublasMath_t mode) {
   return cublasCall(__func__, text("mode=%d", mode), [&] {
-    lookUp<CublasHandle>(handle);
     int precision = mode & ~CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION;
-    if (precision == CUBLAS_DEFAULT_MATH || precision == CUBLAS_PEDANTIC_MATH) return;
-    throw Violation{CUDA_ERROR_NOT_SUPPORTED, "the stand-in has only the math modes that keep full precision"};
+    bool isTf32 = precision == CUBLAS_TF32_TENSOR_OP_MATH;
+    if (!isTf32 && precision != CUBLAS_DEFAULT_MATH && precision != CUBLAS_PEDANTIC_MATH)
+      throw Violation{CUDA_ERROR_NOT_SUPPORTED, "the stand-in has only the default, pedantic and TF32 math modes"};
+    CublasHandle &found = lookUp<CublasHandle>(handle);
+    found.allowsTf32 = isTf32;
+    found.allowsNarrowSums = precision == mode;
   });
 }
 

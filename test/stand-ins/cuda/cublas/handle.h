@@ -1,16 +1,15 @@
 #pragma once
 #include <cublas_v2.h>
 
-#include "../driver/stream.h"
+#include "../operands/library-handle.h"
 
 namespace standin {
 
-struct CublasHandle : Resource {
+struct CublasHandle : LibraryHandle {
   static constexpr const char *NAME = "cuBLAS handle";
   std::string describe() const override { return text("cuBLAS handle %#zx", handle); }
 
-  Stream &requireStream() const;
-  Stream *stream = nullptr;
+  bool allowsTf32 = false, allowsNarrowSums = true;
 };
 
 cublasStatus_t statusOf(CUresult result);

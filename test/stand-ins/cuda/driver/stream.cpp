@@ -84,7 +84,8 @@ CUresult cuStreamQuery(CUstream handle) {
 CUresult cuStreamDestroy(CUstream handle) {
   return call(__func__, text("stream=%p", handle), [&] {
     Stream &stream = lookUpStream(handle);
-    if (stream.libraryHandles) throw Violation{CUDA_ERROR_ILLEGAL_STATE, "a cuBLAS handle is still set to this stream"};
+    if (!stream.users.empty())
+      throw Violation{CUDA_ERROR_ILLEGAL_STATE, (*stream.users.begin())->describe() + " is still set to this stream"};
     destroy(stream);
   });
 }

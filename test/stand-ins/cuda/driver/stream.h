@@ -1,6 +1,7 @@
 #pragma once
 #include <deque>
 #include <functional>
+#include <set>
 #include <vector>
 
 #include "context.h"
@@ -21,7 +22,7 @@ class Stream : public Resource {
   void runUntil(uint64_t position);
   void poll(uint64_t position);
 
-  int libraryHandles = 0;  // cuBLAS handles that are set to this stream.
+  std::set<Resource *> users;  // The handles and plans of libraries that are set to this stream.
 
  private:
   struct Job {
