@@ -82,7 +82,7 @@ export const eigvals = face<<X extends T.Operand>(x: X) => Complexes<X>>("eigval
 
 /** X of A·X = B, where `b` is one vector or a stack of matrices. A `LinAlgError` if A is singular. */
 export const solve = face<Solving>("solve", systems.solve);
-/** As `solve`, for the upper triangle of `a`, or the `lower`. `trans: "T"` or `"C"` solves with its transpose or its adjoint. */
+/** As `solve`, for the upper triangle of `a`, or the `lower`. A `trans` of `"T"` or `"C"` solves with its transpose or its adjoint. */
 export const solveTriangular = face<
   Solving<[options?: { readonly lower?: boolean; readonly trans?: "N" | "T" | "C"; readonly unitDiagonal?: boolean }]>
 >("solveTriangular", systems.solveTriangular);

@@ -12,7 +12,6 @@ import {
   divide,
   exp,
   exp2,
-  fmax,
   fmin,
   greater,
   isfinite,
@@ -51,6 +50,8 @@ const REACH = [
 ] as const;
 const TOP_DEGREE = 13;
 const TOP_REACH = 5.371920351148152;
+/** With more halvings than this, a sixth power or its scale may have left the range of float32. */
+const MOST_RESCALED = 16;
 
 const factorial = (n: number): number => (n > 1 ? n * factorial(n - 1) : 1);
 
@@ -64,8 +65,8 @@ function coefficientsOf(degree: number): number[] {
 /** Each matrix's 1-norm, which broadcasts against it. */
 const normOf = (x: Value): Value => expandDims(ofMatrices("expm", x, 1), MATRIX_AXES);
 
-/** How often to halve a size until it is within `limit`. NaN needs no halving. */
-const halvings = (size: Value, limit: number): Value => fmax.of(ceil.of(log2.of(divide.of(size, limit))), 0);
+/** How often to halve a size until it is within `limit`. */
+const halvings = (size: Value, limit: number): Value => maximum.of(ceil.of(log2.of(divide.of(size, limit))), 0);
 const halved = (x: Value, times: Value, power = 1): Value => multiply.of(x, exp2.of(multiply.of(times, -power)));
 const greatest = (x: Value): number => Number(itemOf("expm", REDUCTIONS.max(x)));
 
@@ -112,23 +113,23 @@ export function expm(given: unknown): Value {
   const [degree] = REACH.find(([, reach]) => largest <= reach) ?? [];
   if (degree) return approximant(x, evenPowers(x, (degree + 1) / 2), degree);
 
-  // The first halvings keep the sixth power finite.
   const isBounded = isfinite.of(size);
-  const first = stored(where.of(isBounded, halvings(size, finfo(x.dtype).max ** (1 / 8)), 0));
-  const a = stored(where.of(isBounded, halved(x, first), Number.NaN));
+  const a = stored(where.of(isBounded, x, Number.NaN));
   const powers = evenPowers(a, 4);
   const growth = maximum.of(pow.of(normOf(powers[2]), 1 / 4), pow.of(normOf(powers[3]), 1 / 6));
-  const least = stored(halvings(growth, TOP_REACH));
-  const most = stored(halvings(normOf(a), TOP_REACH));
+  // The plain norm always gives enough halvings, and stands in where a power has overflowed.
+  const most = stored(where.of(isBounded, halvings(size, TOP_REACH), 0));
+  const least = stored(fmin.of(halvings(growth, TOP_REACH), most));
   const mayNeedMore = greatest(subtract.of(most, least)) > 0;
   const times = mayNeedMore ? stored(fmin.of(add.of(least, halvingsForCancellation(halved(a, least))), most)) : least;
-  const scaled = powers.map((power, at) => (at === 0 ? power : stored(halved(power, times, 2 * at))));
-  let result = approximant(halved(a, times), scaled, TOP_DEGREE);
+  const count = greatest(times);
 
-  const squarings = stored(add.of(first, times));
-  for (let done = 0, count = greatest(squarings); done < count; done++) {
+  const small = halved(a, times);
+  const rescaled = (power: Value, at: number): Value => (at === 0 ? power : stored(halved(power, times, 2 * at)));
+  let result = approximant(small, count > MOST_RESCALED ? evenPowers(small, 4) : powers.map(rescaled), TOP_DEGREE);
+  for (let done = 0; done < count; done++) {
     const square = matmul(result, result);
-    result = squarings.size === 1 ? square : where.of(greater.of(squarings, done), square, result);
+    result = times.size === 1 ? square : where.of(greater.of(times, done), square, result);
   }
   return result;
 }

@@ -119,7 +119,9 @@ const replay: Writer = ({ builder, index, length, load, store }) => {
   const first = index.mul(m);
   builder.for(0, m, 1, (row) => store("order", first.add(row), row.to("int32")));
   builder.for(0, n, 1, (k) => {
-    const places = [first.add(k), first.add(load("pivots", index.mul(n).add(k)).to("index")).sub(1)];
+    // No library promises which pivot it picks among NaNs.
+    const pivot = load("pivots", index.mul(n).add(k)).to("index").min(m).max(1);
+    const places = [first.add(k), first.add(pivot).sub(1)];
     const [own, other] = places.map((place) => load("order", place));
     store("order", places[0], other);
     store("order", places[1], own);
