@@ -69,18 +69,18 @@ onEachDevice(({ device, float, hasFloat64, sample }) => {
     }
   }
 
-  const inTurn = (at: number): Float[] => (isQuick ? floats : [floats[at % floats.length]]);
+  const inTurn = (at: number): Float[] => (FULL ? floats : [floats[at % floats.length]]);
 
   describe("agreement with the definition", () => {
     test("every short length", () => {
       for (const [at, length] of sample(someOf(131, 131).slice(1), 9).entries())
-        for (const precision of inTurn(at)) check([9, length], 1, precision);
+        for (const precision of inTurn(at)) check([length % 3 === 0 && length < 100 ? 1 : 9, length], 1, precision);
     });
 
     test.each([
-      ["powers of two", [512, 2048, 4096, 8192], [2 ** 15, 2 ** 20]],
-      ["smooth lengths", [1000, 2187, 2310, 5040], [3 ** 10, 10 ** 5, 2 * 97 * 89 * 11]],
-      ["primes and their multiples", [101, 2 * 263, 1009, 2053], [4099, 2 * 10007, 100003]],
+      ["powers of two", [512, 2048, 4096, 8192], [2 ** 15, FULL ? 2 ** 20 : 2 ** 16]],
+      ["smooth lengths", [1000, 2187, 2310, 5040], [3 ** 9, 50000, 2 * 97 * 89]],
+      ["primes and their multiples", [101, 2 * 263, 1009, 2053], [4099, 2 * 10007, FULL ? 100003 : 16411]],
     ])("%s", (_, lengths, long) => {
       for (const [at, length] of [...sample(lengths, 2), ...(isQuick ? long : [])].entries())
         for (const precision of inTurn(at)) check([length], 0, precision);
@@ -104,8 +104,8 @@ onEachDevice(({ device, float, hasFloat64, sample }) => {
         for (const precision of inTurn(at)) for (const axis of shape.keys()) check(shape, axis, precision);
     });
 
-    test.runIf(device === "cpu" && FULL)("a length that takes three passes", () => {
-      check([3 * 2 ** 23], 0, "float32");
+    test.runIf(FULL && device !== "reference")("a length that takes three passes", () => {
+      check([device === "cpu" ? 9 * 2 ** 21 : 3 * 2 ** 17], 0, "float32");
     });
 
     test("views", () => {

@@ -2,7 +2,7 @@ import { LARGEST_RADIX, UNROLLED_RADICES } from "../schedules/fourier-pass.ts";
 
 /**
  * The radices of a length's stages, or nothing if a convolution would be quicker. A butterfly that is a loop costs
- * each point about as many operations as its radix. The even ones come last, where they need no twiddles.
+ * each point about as many operations as its radix. A 2 or an 8 comes last, where it needs no twiddles.
  */
 export function radicesOf(length: number): number[] | undefined {
   let [rest, twos, loopedCost] = [length, 0, 0];
@@ -16,15 +16,14 @@ export function radicesOf(length: number): number[] | undefined {
   }
   if (rest > 1 || loopedCost > 2 * LARGEST_RADIX) return undefined;
   if (twos === 1) return [...radices, 2];
-  for (; twos % 3 !== 0; twos -= 2) radices.push(4);
-  for (; twos > 0; twos -= 3) radices.push(8);
-  return radices;
+  for (; twos > 0 && twos !== 3; twos -= 2) radices.push(4);
+  return twos === 3 ? [...radices, 8] : radices;
 }
 
 /** A quick length in which a cyclic convolution of this many points does not wrap around. */
 export function convolutionLength(length: number): number {
   let best = Number.POSITIVE_INFINITY;
-  for (let candidate of [1, 3, 5, 7, 9, 15]) {
+  for (let candidate of [1, 3, 5, 7, 9, 15, 25, 35]) {
     while (candidate < 2 * length - 1) candidate *= 2;
     best = Math.min(best, candidate);
   }

@@ -18,12 +18,12 @@ import { halfSpectrum, isPacked, linePlan, pointsOf, type Transform } from "./li
 import { type Route, routeOf, runPass, runSplit } from "./passes.ts";
 import { chirpOf, untanglingRoots } from "./roots.ts";
 import { cachedPlan, complexTable } from "./tables.ts";
-import { cropped, resized, withTemporaries } from "./temporaries.ts";
+import { cropped, inTurn, resized, withTemporaries } from "./temporaries.ts";
 
 /** Kernels take arguments for each loop, so a view with more axes than this is copied. */
 const MOST_STRIDED_AXES = 5;
-/** A line that a split would take through further launches is left whole up to this many times the usual length. */
-const PATIENCE = 8;
+/** A split real transform takes a further pass, so it is left whole up to this many times the usual length. */
+const PATIENCE = 4;
 
 export const inputLength = ({ kind, length }: Transform): number => (kind === "toReal" ? halfSpectrum(length) : length);
 
@@ -66,18 +66,18 @@ function byConvolution(x: Value, axis: number, transform: Transform, scale: numb
   const { device } = x;
   const convolution = convolutionOf(device, transform.precision, transform.length);
   const { length } = convolution;
-  return withTemporaries(x, (temporary) => {
-    const times = (y: Value, table: Buffer): Value => {
-      const factors = lyingAlong(cropped(vectorOf(device, table), 0, y.shape[axis]), axis, x.shape.length);
-      return temporary(multiply.of(y, transform.inverse ? temporary(conj.of(factors)) : factors));
-    };
-    const bins = temporary(generated(times(x, convolution.chirp), axis, { ...transform, length, inverse: false }, 1));
-    const filtered = times(bins, convolution.spectrum);
-    const convolved = temporary(generated(filtered, axis, { ...transform, length, inverse: true }, scale));
-    const result = times(cropped(convolved, axis, transform.length), convolution.chirp);
-    result.storage.buffer();
-    return result;
-  });
+  const timesTable = (table: Buffer) => (y: Value) => {
+    const count = Math.min(y.shape[axis], table.size);
+    const factors = lyingAlong(cropped(vectorOf(device, table), 0, count), axis, x.shape.length);
+    return multiply.of(cropped(y, axis, count), transform.inverse ? conj.of(factors) : factors);
+  };
+  return inTurn(x, [
+    (y) => withTemporaries(y, (temporary) => resized(temporary(timesTable(convolution.chirp)(y)), axis, length)),
+    (y) => generated(y, axis, { ...transform, length, inverse: false }, 1),
+    timesTable(convolution.spectrum),
+    (y) => generated(y, axis, { ...transform, length, inverse: true }, scale),
+    timesTable(convolution.chirp),
+  ]);
 }
 
 const UNTANGLE = Object.fromEntries(
@@ -148,11 +148,12 @@ function byWidening(x: Value, axis: number, transform: Transform, scale: number)
 function takesOnePass(x: Value, axis: number, transform: Transform, isSmooth: boolean): boolean {
   const limits = x.device.schedules.fourierLimits[transform.precision];
   const points = pointsOf(transform);
-  if (!isSmooth) return 2 * convolutionLength(points) <= limits.points;
   const lines = x.size / x.shape[axis];
-  const alone = limits.lonePoints * (transform.kind === "complex" ? 1 : PATIENCE);
-  if (lines < limits.lanes && points > alone) return false;
-  return points <= (lines > 1 && Math.abs(x.strides[axis]) > 1 ? limits.columnPoints : limits.points);
+  const areFew = lines < limits.lanes;
+  if (!isSmooth) return 2 * convolutionLength(points) <= (areFew ? limits.points : limits.bundledPoints);
+  if (lines > 1 && Math.abs(x.strides[axis]) > 1 && points > limits.columnPoints) return false;
+  if (!areFew) return points <= limits.bundledPoints;
+  return points <= Math.min(limits.points, limits.lonePoints * (transform.kind === "complex" ? 1 : PATIENCE));
 }
 
 /**

@@ -51,8 +51,8 @@ function stagesOf(length: number, radices: readonly number[], roots: number[]): 
     const half = UNROLLED_RADICES.includes(radix) ? 0 : (radix - 1) / 2;
     for (let bin = 1; bin <= half; bin++)
       for (let term = 1; term <= half; term++) roots.push(...rootOfUnity(bin * term, radix));
-    for (let at = 0; at < stage.span; at++)
-      for (let bin = 1; bin < radix; bin++) roots.push(...rootOfUnity(at * bin, span));
+    for (let bin = 1; bin < radix; bin++)
+      for (let at = 0; at < stage.span; at++) roots.push(...rootOfUnity(at * bin, span));
     span = stage.span;
     return stage;
   });

@@ -18,6 +18,16 @@ export function withTemporaries(input: Value, compute: (temporary: Temporary) =>
   return result;
 }
 
+/** Takes an array through steps that each make a new one, and keeps no more than two of those at a time. */
+export function inTurn(input: Value, steps: readonly ((x: Value) => Value)[]): Value {
+  return steps.reduce((x, step) => {
+    const next = step(x);
+    next.storage.buffer();
+    if (x !== input) x.storage.replace(undefined);
+    return next;
+  }, input);
+}
+
 /** A view of the front of an axis, or all of it if it is no longer. */
 export const cropped = (x: Value, axis: number, length: number): Value =>
   x.shape[axis] > length ? along(x, axis, 0, length) : x;

@@ -93,6 +93,8 @@ export interface FourierPass {
 export interface FourierLimits {
   /** The most that scratch holds, with one to spare. */
   readonly points: number;
+  /** The most at which it holds all the lines that are best taken together. */
+  readonly bundledPoints: number;
   /** The most at which lines that lie side by side are still read in long enough runs. */
   readonly columnPoints: number;
   /** The most that stay in the nearest cache. */

@@ -1,4 +1,4 @@
-import type { Builder, Input, Memory, Term } from "@lanewise/compiler";
+import type { Builder, Memory, Term } from "@lanewise/compiler";
 import {
   butterfly,
   conjugate,
@@ -16,10 +16,15 @@ import {
   type FourierSource,
   type FourierVariant,
   inputCount,
+  type Points,
+  pairAt,
   planIndex,
+  read,
   type ScratchLine,
+  singlePoints,
   spacingOf,
   type Team,
+  write,
 } from "./fourier.ts";
 import {
   type Convolution,
@@ -31,18 +36,6 @@ import {
 } from "./fourier-pass.ts";
 
 type Stage = Record<(typeof STAGE_FIELDS)[number], Term>;
-
-const read = (line: ScratchLine, slot: Term): Pair => [line.get(slot), line.get(slot.add(1))];
-
-function write(line: ScratchLine, slot: Term, [real, imaginary]: Pair): void {
-  line.set(slot, real);
-  line.set(slot.add(1), imaginary);
-}
-
-const pairAt = (memory: Memory, at: Term, gap: Input = 1): Pair => [
-  at.builder.load(memory, at),
-  at.builder.load(memory, at.add(gap)),
-];
 
 function pairCell(builder: Builder, initial: Pair): { get(): Pair; set(value: Pair): void } {
   const [real, imaginary] = initial.map((part) => builder.variable(part));
@@ -191,10 +184,11 @@ export class LineTransform {
     const { repertoire, convolves } = this.variant;
     const choices: [number, () => void][] = [];
     for (const radix of UNROLLED_RADICES) {
-      const inner = (): void => this.unrolledStage(stage, radix, false);
-      const last = (): void => this.unrolledStage(stage, radix, true);
-      if (radix === 2) choices.push([radix, last]);
-      else if (radix % 2 === 0) choices.push([radix, () => builder.if(stage.span.eq(1), last, inner)]);
+      const inner = (): void => this.twiddledStage(stage, radix);
+      const last = (): void => this.lastStage(stage, radix);
+      // Eight points and their twiddles would not fit sixteen registers.
+      if (radix === 2 || radix === 8) choices.push([radix, last]);
+      else if (radix === 4) choices.push([radix, () => builder.if(stage.span.eq(1), last, inner)]);
       else if (repertoire !== "even") choices.push([radix, inner]);
     }
     if (convolves) choices.push([FILTER_STAGE, () => this.filter()]);
@@ -205,20 +199,30 @@ export class LineTransform {
     choose(choices);
   }
 
-  private unrolledStage({ first, blocks, span, roots }: Stage, radix: number, isLast: boolean): void {
-    const leg = isLast ? first.like(2) : span.mul(2);
-    const run = (line: ScratchLine, start: Term, twiddlesAt?: Term): void => {
-      const slots = Array.from({ length: radix }, (_, at) => start.add(leg.mul(at)));
-      for (const [bin, result] of butterfly(slots.map((slot) => read(line, slot))).entries()) {
-        const twiddle = twiddlesAt && bin > 0 && pairAt(this.roots, twiddlesAt.add(2 * bin - 2));
-        write(line, slots[bin], twiddle ? times(result, twiddle) : result);
-      }
-    };
-    if (isLast) this.team.sweep(1, blocks, (line, block) => run(line, first.add(block.mul(2 * radix))));
-    else
-      this.team.sweep(blocks, span, (line, at, block) =>
-        run(line, first.add(block.mul(radix).mul(leg)).add(at.mul(2)), roots.add(at.mul(2 * radix - 2))),
-      );
+  private sweepRuns(outer: Term, inner: Term, body: (points: Points, inner: Term, outer: Term) => void): void {
+    if (this.team.sweepRuns) this.team.sweepRuns(outer, inner, body);
+    else this.team.sweep(outer, inner, (line, ...counters) => body(singlePoints(line), ...counters));
+  }
+
+  private lastStage({ first, blocks }: Stage, radix: number): void {
+    const taken = this.team.mapBlocks?.(first, blocks, radix, butterfly);
+    this.team.sweep(1, taken ? blocks.sub(taken) : blocks, (line, counter) => {
+      const block = counter.add(taken ?? 0);
+      const slots = Array.from({ length: radix }, (_, at) => first.add(block.mul(2 * radix)).add(2 * at));
+      for (const [bin, result] of butterfly(slots.map((slot) => read(line, slot))).entries())
+        write(line, slots[bin], result);
+    });
+  }
+
+  private twiddledStage({ first, blocks, span, roots }: Stage, radix: number): void {
+    const leg = span.mul(2);
+    this.sweepRuns(blocks, span, (points, at, block) => {
+      const start = first.add(block.mul(radix).mul(leg)).add(at.mul(2));
+      const slots = Array.from({ length: radix }, (_, point) => start.add(leg.mul(point)));
+      const twiddleOf = (bin: number): Pair => points.lookUp(this.roots, roots.add(leg.mul(bin - 1)).add(at.mul(2)));
+      for (const [bin, result] of butterfly(slots.map(points.read)).entries())
+        points.write(slots[bin], bin === 0 ? result : times(result, twiddleOf(bin)));
+    });
   }
 
   /** As an unrolled odd butterfly, with the sums and differences of opposite points in memory. */
@@ -229,12 +233,7 @@ export class LineTransform {
     this.team.sweep(blocks, span, (line, at, block) => {
       const start = first.add(block.mul(radix).mul(leg)).add(at.mul(2));
       const slotOf = (point: Term): Term => start.add(point.mul(leg));
-      const twiddlesAt = roots.add(
-        half
-          .mul(half)
-          .add(at.mul(radix.sub(1)))
-          .mul(2),
-      );
+      const twiddlesAt = roots.add(half.mul(half).add(at).mul(2));
       const head = read(line, start);
       const total = pairCell(builder, head);
       builder.for(0, half, 1, (term) => {
@@ -255,7 +254,7 @@ export class LineTransform {
         });
         const results = turnedBothWays(even.get(), odd.get());
         for (const [side, bin] of [row.add(1), radix.sub(1).sub(row)].entries())
-          write(line, slotOf(bin), times(results[side], pairAt(this.roots, twiddlesAt.add(bin.sub(1).mul(2)))));
+          write(line, slotOf(bin), times(results[side], pairAt(this.roots, twiddlesAt.add(bin.sub(1).mul(leg)))));
       });
     });
   }

@@ -3,6 +3,7 @@ import { ceilDivide, Loops } from "../kernels/loops.ts";
 import { innerExtent, innerStrides } from "../kernels/nest.ts";
 import type { Source } from "../kernels/template.ts";
 import { sizeOf } from "../layout/shape.ts";
+import type { Pair } from "./butterflies.ts";
 import type { FourierPass, PassSide, Precision, RealStep, Repertoire } from "./fourier-pass.ts";
 
 export interface FourierVariant {
@@ -71,10 +72,43 @@ export interface ScratchLine {
   set(slot: Term, value: Input): void;
 }
 
+/** Points by where their real parts are: one, or as many neighbours as a vector holds. */
+export interface Points {
+  read(slot: Term): Pair;
+  write(slot: Term, point: Pair): void;
+  /** From a table of complex numbers. */
+  lookUp(table: Memory, at: Term): Pair;
+}
+
+export const pairAt = (memory: Memory, at: Term, gap: Input = 1): Pair => [
+  at.builder.load(memory, at),
+  at.builder.load(memory, at.add(gap)),
+];
+
+export const read = (line: ScratchLine, slot: Term): Pair => [line.get(slot), line.get(slot.add(1))];
+
+export function write(line: ScratchLine, slot: Term, [real, imaginary]: Pair): void {
+  line.set(slot, real);
+  line.set(slot.add(1), imaginary);
+}
+
+export const singlePoints = (line: ScratchLine): Points => ({
+  read: (slot) => read(line, slot),
+  write: (slot, point) => write(line, slot, point),
+  lookUp: pairAt,
+});
+
 /** How a device spreads the work on a tile. */
 export interface Team {
   /** Runs a body for each line and each pair of counters below these two, in any order. */
   sweep(outer: Input, inner: Input, body: (line: ScratchLine, inner: Term, outer: Term) => void): void;
+  /** As `sweep`, for a body that moves on by one point with its inner counter, and so can take several at once. */
+  sweepRuns?(outer: Term, inner: Term, body: (points: Points, inner: Term, outer: Term) => void): void;
+  /**
+   * Replaces blocks of `length` points, which follow each other from the slot `first`, several at once. It returns how
+   * many it took, and leaves the rest.
+   */
+  mapBlocks?(first: Term, blocks: Term, length: number, body: (block: readonly Pair[]) => readonly Pair[]): Term;
   /** Lets later sweeps see what earlier ones wrote. */
   settle(): void;
   /** Memory that a body has to itself. */

@@ -36,7 +36,7 @@ function capacityOf({ sharedBytes }: GpuGeometry, precision: Precision): number 
 export function fourierLimits(geometry: GpuGeometry, precision: Precision): FourierLimits {
   const points = (capacityOf(geometry, precision) - BANKS) / 2;
   const lanes = 32 / bytesOf(precision);
-  return { points, columnPoints: points / 4, cachePoints: points, lonePoints: points, lanes };
+  return { points, bundledPoints: points, columnPoints: points / 4, cachePoints: points, lonePoints: points, lanes };
 }
 
 /** A group has a tile of lines in shared memory, and its threads share the butterflies of each stage. */
