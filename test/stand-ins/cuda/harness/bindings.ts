@@ -41,11 +41,50 @@ const CUBLAS = {
   cublasSgemm_v2: `${GEMM_START}, ${MATRIX}, ${MATRIX}, void *, ${MATRIX}`,
   cublasDgemv_v2: `uint64_t, int, int, int, void *, ${MATRIX}, ${MATRIX}, void *, ${MATRIX}`,
   cublasSgemmStridedBatched: `${GEMM_START}, ${MATRIX}, int64_t, ${MATRIX}, int64_t, void *, ${MATRIX}, int64_t, int`,
+  cublasSetMathMode: "uint64_t, int",
+  cublasCgemm_v2: `${GEMM_START}, ${MATRIX}, ${MATRIX}, void *, ${MATRIX}`,
+  cublasGemmEx: `${GEMM_START}, ${MATRIX}, int, ${MATRIX}, int, void *, ${MATRIX}, int, int, int`,
+  cublasSsyrk_v2: `uint64_t, int, int, int, int, void *, ${MATRIX}, void *, ${MATRIX}`,
+  cublasCherk_v2: `uint64_t, int, int, int, int, void *, ${MATRIX}, void *, ${MATRIX}`,
+  cublasDtrsmBatched: `uint64_t, int, int, int, int, int, int, void *, ${MATRIX}, ${MATRIX}, int`,
+  cublasDgetrfBatched: `uint64_t, int, ${MATRIX}, uint64_t, uint64_t, int`,
+  cublasDgetrsBatched: `uint64_t, int, int, int, ${MATRIX}, uint64_t, ${MATRIX}, uint64_t, int`,
+};
+
+const WORK_AND_INFO = "uint64_t, int, uint64_t";
+const CUSOLVER = {
+  cusolverDnCreate: "void *",
+  cusolverDnDestroy: "uint64_t",
+  cusolverDnSetStream: "uint64_t, uint64_t",
+  cusolverDnCreateGesvdjInfo: "void *",
+  cusolverDnDestroyGesvdjInfo: "uint64_t",
+  cusolverDnDpotrf_bufferSize: `uint64_t, int, int, ${MATRIX}, void *`,
+  cusolverDnDpotrf: `uint64_t, int, int, ${MATRIX}, ${WORK_AND_INFO}`,
+  cusolverDnDgetrf: `uint64_t, int, int, ${MATRIX}, uint64_t, uint64_t, uint64_t`,
+  cusolverDnDorgqr: `uint64_t, int, int, int, ${MATRIX}, uint64_t, ${WORK_AND_INFO}`,
+  cusolverDnDsyevd: `uint64_t, int, int, int, ${MATRIX}, uint64_t, ${WORK_AND_INFO}`,
+  cusolverDnDgesvd: `uint64_t, char, char, int, int, ${MATRIX}, uint64_t, ${MATRIX}, ${MATRIX}, ${WORK_AND_INFO}, uint64_t`,
+  cusolverDnDgesvdjBatched: `uint64_t, int, int, int, ${MATRIX}, uint64_t, ${MATRIX}, ${MATRIX}, ${WORK_AND_INFO}, uint64_t, int`,
+};
+
+const LAYOUT = "void *, int64_t, int64_t";
+const CUFFT = {
+  cufftCreate: "void *",
+  cufftDestroy: "int",
+  cufftSetStream: "int, uint64_t",
+  cufftSetAutoAllocation: "int, int",
+  cufftSetWorkArea: "int, uint64_t",
+  cufftMakePlanMany64: `int, int, void *, ${LAYOUT}, ${LAYOUT}, int, int64_t, void *`,
+  cufftExecZ2Z: "int, uint64_t, uint64_t, int",
+  cufftExecD2Z: "int, uint64_t, uint64_t",
+  cufftExecZ2D: "int, uint64_t, uint64_t",
 };
 
 export type EntryPoint = ((...values: unknown[]) => number) & { async(...values: unknown[]): void };
 export type Driver = Record<keyof typeof DRIVER, EntryPoint>;
 export type Cublas = Record<keyof typeof CUBLAS, EntryPoint>;
+export type Cusolver = Record<keyof typeof CUSOLVER, EntryPoint>;
+export type Cufft = Record<keyof typeof CUFFT, EntryPoint>;
 
 function bind<Name extends string>(path: string, signatures: Record<Name, string>): Record<Name, EntryPoint> {
   const library = koffi.load(path);
@@ -55,6 +94,8 @@ function bind<Name extends string>(path: string, signatures: Record<Name, string
 
 export const bindDriver = (path: string): Driver => bind(path, DRIVER);
 export const bindCublas = (path: string): Cublas => bind(path, CUBLAS);
+export const bindCusolver = (path: string): Cusolver => bind(path, CUSOLVER);
+export const bindCufft = (path: string): Cufft => bind(path, CUFFT);
 
 export function check(result: number): void {
   if (result !== 0) throw new Error(`the call returned ${result}`);

@@ -60,6 +60,14 @@ export class Session {
     return buffer;
   }
 
+  doubles(address: bigint, count: number): number[] {
+    return Array.from(new Float64Array(this.download(address, 8 * count)));
+  }
+
+  integers(address: bigint, count: number): number[] {
+    return Array.from(new Int32Array(this.download(address, 4 * count)));
+  }
+
   wait(): number {
     return this.driver.cuStreamSynchronize(this.stream);
   }

@@ -1,21 +1,23 @@
 import { judgeScenarios, prepareStandIn } from "../../common/harness.ts";
-import { bindCublas, bindDriver, type Cublas, type Driver } from "./bindings.ts";
+import { bindDriver, type Driver } from "./bindings.ts";
 import { Session } from "./session.ts";
 
-type Scenario<Result> = (session: Session, cublas: Cublas) => Result | Promise<Result>;
-
-/** Loads a private copy of the stand-in, whose violations do not count against an enclosing run. */
-export function useStandIn() {
+/**
+ * Loads a private copy of the stand-in, whose violations do not count against an enclosing run. Scenarios also get what
+ * `bindLibrary` finds in the stand-in's folder.
+ */
+export function useStandIn<Library = undefined>(bindLibrary?: (folder: string) => Library) {
+  type Scenario<Result> = (session: Session, library: Library) => Result | Promise<Result>;
   const folder = prepareStandIn("cuda");
   let driver: Driver;
-  let cublas: Cublas;
+  let library: Library;
   const { clean, faulty } = judgeScenarios("CUDA", folder, () => {
     driver ??= bindDriver(`${folder}/libcuda.so.1`);
-    cublas ??= bindCublas(`${folder}/libcublas.so.13`);
+    library ??= bindLibrary?.(folder) as Library;
     return new Session(driver);
   });
   return {
-    clean: <Result>(scenario: Scenario<Result>) => clean((session) => scenario(session, cublas)),
-    faulty: (message: RegExp, scenario: Scenario<unknown>) => faulty(message, (session) => scenario(session, cublas)),
+    clean: <Result>(scenario: Scenario<Result>) => clean((session) => scenario(session, library)),
+    faulty: (message: RegExp, scenario: Scenario<unknown>) => faulty(message, (session) => scenario(session, library)),
   };
 }
