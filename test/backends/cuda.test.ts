@@ -66,7 +66,7 @@ test("with a GPU but no LLVM, CuArray says so", async () => {
 });
 
 test("teardown drains the stream, and then releases cuBLAS, modules, memory, the stream and the context", async () => {
-  const { calls } = await traced(`${MATRIX} a.T.mul(a).add(1).eval(); print(0);`);
+  const { calls } = await traced(`${MATRIX} a.T.mul(a).square().eval(); print(0);`);
   const names = calls.map((call) => call.split(" ")[0]).filter((name) => name !== "cuCtxSetCurrent");
   expect([...new Set(names.slice(names.lastIndexOf("cuLaunchKernel") + 1))]).toEqual([
     "cuStreamSynchronize",
