@@ -77,7 +77,7 @@ onEachDevice(({ device, float }) => {
       expectSmallResiduals(noise([300, 4, 4], complex));
     });
     test.runIf(device === "cpu")("on the library's threads, and in a batch on ours", () => {
-      expectSmallResiduals(noise([300, 260]));
+      expectSmallResiduals(noise([500, 330]));
       expectSmallResiduals(noise([37, 40, 40], complex));
     });
     test("for a nearly singular system", () => {

@@ -28,6 +28,8 @@ export interface Invocation<Memory> {
   readonly args: readonly Argument<Memory>[];
   /** Roughly how many multiplications it takes. */
   readonly work: number;
+  /** The part of it that is in large products, which the library's threads can share. All, if left out. */
+  readonly sharedWork?: number;
   /** The lengths that the work arrays need at least. The routine is asked whether it would like more. */
   readonly least?: Partial<Record<WorkArray, number>>;
 }
@@ -106,6 +108,7 @@ export const INVOCATIONS: { readonly [Name in Routine]: <Memory>(call: CallOf<Na
       name: isComplex(dtype) ? "heevd" : "syevd",
       args: [wanted(vectors), triangle(upper), n, ...operands, ...arrays, integers(info)],
       work: 2 * n ** 3,
+      sharedWork: n ** 3 / 2,
       least: { [isComplex(dtype) ? "rwork" : "work"]: vectors ? 2 * n * n + 6 * n + 1 : 2 * n + 1 },
     };
   },
@@ -131,6 +134,7 @@ export const INVOCATIONS: { readonly [Name in Routine]: <Memory>(call: CallOf<Na
         integers(info),
       ],
       work: 4 * m * n * n,
+      sharedWork: (m * n * n) / (vectors === "none" ? 2 : 1),
       least: { iwork: 8 * n, ...(isComplex(dtype) ? { rwork } : { work: 4 * vSize + 7 * n }) },
     };
   },
@@ -158,6 +162,7 @@ export const INVOCATIONS: { readonly [Name in Routine]: <Memory>(call: CallOf<Na
         integers(info),
       ],
       work: 10 * n ** 3,
+      sharedWork: n ** 3 / 2,
       least: { work: 4 * n, rwork: 2 * n },
     };
   },
@@ -184,6 +189,7 @@ export const INVOCATIONS: { readonly [Name in Routine]: <Memory>(call: CallOf<Na
         integers(info),
       ],
       work: m * n * (2 * k + columns),
+      sharedWork: m * n * (k / 2 + columns),
       least: { iwork: k * (3 * levels + 11), rwork: isComplex(dtype) ? rwork : 0 },
     };
   },

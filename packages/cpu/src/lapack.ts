@@ -28,7 +28,7 @@ const LETTERS = { float32: "s", float64: "d", complex64: "c", complex128: "z" };
 /** What a call costs before any arithmetic, in multiplications. */
 const CALL_WORK = 2 ** 11;
 /** From this much work on one matrix, the library's own threads gain more than waking them costs. */
-const THREADED_WORK = 2 ** 21;
+const THREADED_WORK = 2 ** 24;
 /** OpenBLAS has buffers for no fewer callers at once. */
 const MOST_RUNS = 48;
 const ALIGNMENT = 64;
@@ -55,8 +55,10 @@ class Lapack<Memory> {
     const { queue, setThreads } = this;
     const routine = this.routineNamed(`${LETTERS[dtype]}${invocation.name}_`);
     const lengths = this.workLengths(routine, dtype, invocation);
-    const each = CALL_WORK + invocation.work * (isComplex(dtype) ? 4 : 1);
-    const isThreaded = setThreads !== undefined && 2 * batches <= queue.threads && each >= THREADED_WORK;
+    const { work, sharedWork = work } = invocation;
+    const weight = isComplex(dtype) ? 4 : 1;
+    const each = CALL_WORK + work * weight;
+    const isThreaded = setThreads !== undefined && 2 * batches <= queue.threads && sharedWork * weight >= THREADED_WORK;
     const count = isThreaded ? 1 : Math.min(batches, queue.threads, MOST_RUNS, Math.ceil((batches * each) / 2 ** 18));
 
     const padded = (bytes: number): number => ALIGNMENT * Math.ceil(bytes / ALIGNMENT);

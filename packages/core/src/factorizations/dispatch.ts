@@ -1,6 +1,6 @@
 import type { Device } from "../device/device.ts";
 import { hostSolver } from "../device/registry.ts";
-import type { Routine, SolverArguments } from "../device/solver.ts";
+import type { Routine, Solver, SolverArguments } from "../device/solver.ts";
 import { record } from "../device/timeline.ts";
 import { DeviceError, ShapeError, show } from "../errors.ts";
 import { Value } from "../graph/value.ts";
@@ -23,6 +23,10 @@ const USES: Record<Routine, { readonly reads: readonly string[]; readonly keeps?
 };
 
 type Operands = readonly (readonly [name: string, buffer: Buffer])[];
+
+/** The device's own routines. Loading them may take device memory. */
+export const solverOf = ({ runtime }: Device): Solver<unknown> | undefined =>
+  runtime.withRoom(() => runtime.driver.solver?.());
 
 function onDevice({ runtime }: Device, routine: (call: never) => void, settings: object, operands: Operands): void {
   const borrowed: Buffer[] = [];
@@ -71,7 +75,7 @@ export function run<Name extends Routine>(operation: string, name: Name, args: S
   const settings = { ...args, dtype, batches };
   try {
     if (!launchSmall(device, name, { ...settings, ...Object.fromEntries(operands) })) {
-      const solver = device.runtime.driver.solver?.();
+      const solver = solverOf(device);
       const routine = solver?.[name];
       if (routine) onDevice(device, routine.bind(solver), settings, operands);
       else onHost(device, name, settings, operands);

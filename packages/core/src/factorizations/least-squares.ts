@@ -11,7 +11,7 @@ import { checkOptions } from "../ops/options.ts";
 import { REDUCTIONS } from "../ops/reductions.ts";
 import { where } from "../ops/select.ts";
 import { matrixTranspose } from "../ops/views.ts";
-import { run } from "./dispatch.ts";
+import { run, solverOf } from "./dispatch.ts";
 import {
   adjoint,
   asStored,
@@ -88,7 +88,7 @@ export function lstsq(
   const share = rcond == null ? Math.min(noiseLevel(a), 0.5) : checkNumber("lstsq", "rcond", rcond);
   // As in LAPACK, whose unit of rounding is half of NumPy's.
   const cutoff = share > 0 && share < 1 ? share : finfo(a.dtype).eps / 2;
-  const solver = a.device.runtime.driver.solver?.();
+  const solver = solverOf(a.device);
   const decomposes = a.size === 0 || b.size === 0 || (solver?.gesvd && !solver.gelsd);
   const { x: rough, rank, s, misfit, solution } = (decomposes ? byDecomposition : byRoutine)(a, b, cutoff);
   const [m, n] = sidesOf(a);
