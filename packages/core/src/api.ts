@@ -5,7 +5,7 @@ installLibraryMethods();
 
 export * from "./array/compiled.ts";
 export * from "./array/constructors.ts";
-export * from "./array/fft-namespace.ts";
+export * from "./array/fft.ts";
 export * from "./array/files.ts";
 export type { Dimensions, KernelArray, KernelOptions, Launch, Thread } from "./array/function-types.ts";
 export * from "./array/functions.ts";

@@ -6,16 +6,20 @@ const LENGTHS = [1, 2, 3, 7, 16, 22, 45, 64, 101, 202, 360];
 const TAKES_REAL = ["rfft", "ihfft", "rfftn", "rfft2"];
 const GIVES_REAL = ["irfft", "hfft", "irfftn", "irfft2"];
 
-/** NumPy scales, and may answer, in float16, where we widen first. */
-const INPUT = "x.astype(np.float32) if x.dtype == np.float16 else x";
+/** In extended precision, so that the errors are ours alone. NumPy answers in float16 where we widen. */
+const exactly = (name: string, options: string) => ({
+  numpy: `dtype = np.result_type(np.fft.${name}(x, ${options}), np.float32)
+np.fft.${name}(x.astype(np.result_type(x, np.longdouble)), ${options}).astype(dtype)`,
+  numpyTimed: `np.fft.${name}(x, ${options})`,
+  // A peak's rounding spreads to the bins that share its butterflies.
+  scale: `np.abs(np.fft.${name}(x.astype(np.result_type(x, float)), ${options})).max(initial=0)`,
+  ulps: 6,
+});
 
 const signal = (draw: Draw, name: string, least: number) =>
   draw.array({ dtype: TAKES_REAL.includes(name) ? ORDERED : ALL, ndim: [least, 3], special: false });
 
 const timedDType = (name: string) => ({ dtype: TAKES_REAL.includes(name) ? "float64" : "complex128" }) as const;
-
-/** Errors go by the size of the whole spectrum, which an unscaled transform of the whole input bounds. */
-const accuracy = { ulps: 16, scale: "np.sqrt((np.abs(x.astype(complex)) ** 2).sum())" };
 
 const alongOneAxis = (["fft", "ifft", "rfft", "irfft", "hfft", "ihfft"] as const).map(
   (name): Case => ({
@@ -28,8 +32,7 @@ const alongOneAxis = (["fft", "ifft", "rfft", "irfft", "hfft", "ihfft"] as const
       return { x, axis, n: hasLength ? draw.pick(LENGTHS) : undefined, norm: draw.pick(NORMS) };
     },
     ours: ({ x, ...options }) => lw.fft[name](x, options),
-    numpy: `np.fft.${name}(${INPUT}, n, axis, norm)`,
-    ...accuracy,
+    ...exactly(name, "n, axis, norm"),
     timed: (sized) => ({ x: sized.vector(timedDType(name)), axis: -1, n: undefined, norm: undefined }),
   }),
 );
@@ -45,8 +48,7 @@ const alongAxes = (["fftn", "ifftn", "rfftn", "irfftn", "fft2", "ifft2", "rfft2"
       return { x, s, axes: s || draw.boolean() ? axes : undefined, norm: draw.pick(NORMS) };
     },
     ours: ({ x, ...options }) => lw.fft[name](x, options),
-    numpy: `np.fft.${name}(${INPUT}, s, norm=norm, **({} if axes is None else {"axes": axes}))`,
-    ...accuracy,
+    ...exactly(name, 's, norm=norm, **({} if axes is None else {"axes": axes})'),
     timed: (sized) => ({ x: sized.matrix(timedDType(name)), s: undefined, axes: undefined, norm: undefined }),
   }),
 );

@@ -1,2 +1,0 @@
-/** Discrete Fourier transforms. */
-export * as fft from "./fft.ts";
