@@ -28,7 +28,7 @@ export interface Invocation<Memory> {
   readonly args: readonly Argument<Memory>[];
   /** Roughly how many multiplications it takes. */
   readonly work: number;
-  /** The part of it that is in large products, which the library's threads can share. All, if left out. */
+  /** How much of it the library's threads can share at a time. All, if left out. */
   readonly sharedWork?: number;
   /** The lengths that the work arrays need at least. The routine is asked whether it would like more. */
   readonly least?: Partial<Record<WorkArray, number>>;
@@ -40,6 +40,9 @@ const STATUS = { array: "status" } as const;
 
 /** The size of the subproblems at which gelsd stops dividing, from `ilaenv`. */
 const LEAF = 25;
+
+/** Reflections are applied a few at a time, and threads wait for each other in between. */
+const PANEL = 16;
 
 type Dtype = CallOf<Routine, unknown>["dtype"];
 
@@ -93,12 +96,14 @@ export const INVOCATIONS: { readonly [Name in Routine]: <Memory>(call: CallOf<Na
     name: "geqrf",
     args: [m, n, stepping(a, dtype, m * n), m, stepping(tau, dtype, Math.min(m, n)), WORK, LWORK, STATUS],
     work: m * n * Math.min(m, n),
+    sharedWork: PANEL * m * n,
     least: { work: n },
   }),
   orgqr: ({ dtype, m, n, k, a, tau }) => ({
     name: isComplex(dtype) ? "ungqr" : "orgqr",
     args: [m, n, k, stepping(a, dtype, m * n), m, stepping(tau, dtype, k), WORK, LWORK, STATUS],
     work: m * n * k,
+    sharedWork: PANEL * m * n,
     least: { work: n },
   }),
   syevd({ dtype, n, upper, vectors, a, values, info }) {
@@ -108,7 +113,7 @@ export const INVOCATIONS: { readonly [Name in Routine]: <Memory>(call: CallOf<Na
       name: isComplex(dtype) ? "heevd" : "syevd",
       args: [wanted(vectors), triangle(upper), n, ...operands, ...arrays, integers(info)],
       work: 2 * n ** 3,
-      sharedWork: n ** 3 / 2,
+      sharedWork: PANEL * n * n,
       least: { [isComplex(dtype) ? "rwork" : "work"]: vectors ? 2 * n * n + 6 * n + 1 : 2 * n + 1 },
     };
   },
@@ -134,7 +139,7 @@ export const INVOCATIONS: { readonly [Name in Routine]: <Memory>(call: CallOf<Na
         integers(info),
       ],
       work: 4 * m * n * n,
-      sharedWork: (m * n * n) / (vectors === "none" ? 2 : 1),
+      sharedWork: PANEL * m * n,
       least: { iwork: 8 * n, ...(isComplex(dtype) ? { rwork } : { work: 4 * vSize + 7 * n }) },
     };
   },
@@ -162,7 +167,7 @@ export const INVOCATIONS: { readonly [Name in Routine]: <Memory>(call: CallOf<Na
         integers(info),
       ],
       work: 10 * n ** 3,
-      sharedWork: n ** 3 / 2,
+      sharedWork: PANEL * n * n,
       least: { work: 4 * n, rwork: 2 * n },
     };
   },
@@ -189,7 +194,7 @@ export const INVOCATIONS: { readonly [Name in Routine]: <Memory>(call: CallOf<Na
         integers(info),
       ],
       work: m * n * (2 * k + columns),
-      sharedWork: m * n * (k / 2 + columns),
+      sharedWork: PANEL * m * Math.max(n, columns),
       least: { iwork: k * (3 * levels + 11), rwork: isComplex(dtype) ? rwork : 0 },
     };
   },

@@ -28,7 +28,7 @@ const LETTERS = { float32: "s", float64: "d", complex64: "c", complex128: "z" };
 /** What a call costs before any arithmetic, in multiplications. */
 const CALL_WORK = 2 ** 11;
 /** From this much work on one matrix, the library's own threads gain more than waking them costs. */
-const THREADED_WORK = 2 ** 24;
+const THREADED_WORK = 2 ** 22;
 /** OpenBLAS has buffers for no fewer callers at once. */
 const MOST_RUNS = 48;
 const ALIGNMENT = 64;
