@@ -1,15 +1,12 @@
-import { isComplex } from "@lanewise/compiler";
+import type { DType } from "../dtypes.ts";
 import type { Value } from "../graph/value.ts";
 import { sizeOf } from "../layout/shape.ts";
 import { cast } from "../ops/cast.ts";
-import { ramp } from "../ops/creation.ts";
+import { filled, ramp } from "../ops/creation.ts";
 import { tril, triu } from "../ops/diagonals.ts";
-import { finfo } from "../ops/dtype-info.ts";
-import { abs, add, equal, exp, less, log, multiply, negative, sign } from "../ops/elementwise.ts";
+import { add, equal, multiply } from "../ops/elementwise.ts";
 import { checkFlag, checkOptions } from "../ops/options.ts";
-import { REDUCTIONS } from "../ops/reductions.ts";
-import { where } from "../ops/select.ts";
-import { expandDims, matrixTranspose } from "../ops/views.ts";
+import { expandDims } from "../ops/views.ts";
 import { run } from "./dispatch.ts";
 import {
   asStored,
@@ -17,16 +14,16 @@ import {
   blankBeside,
   columnMajor,
   columnsOf,
-  diagonalsOf,
   discard,
   identities,
   matricesOf,
+  realDTypeOf,
   rowsOf,
   sidesOf,
   squaresOf,
-  stored,
 } from "./matrices.ts";
-import { launchReplay } from "./small-kernels.ts";
+import { launchForEach, type Writer } from "./matrix-threads.ts";
+import { determinant, replay } from "./pivot-kernels.ts";
 
 /**
  * L and U in one matrix. Factoring the transpose would spare a transposing copy, but would pivot on columns, and so
@@ -44,17 +41,30 @@ export function factorLu(operation: string, x: Value): Record<"a" | "pivots" | "
   return factors;
 }
 
-const counting = ({ device }: Value, count: number, offset = 0): Value =>
-  ramp(device, "int32", { shape: [count], strides: [1], offset });
+const counting = ({ device }: Value, count: number): Value =>
+  ramp(device, "int32", { shape: [count], strides: [1], offset: 0 });
+
+function walkPivots(
+  name: string,
+  writer: Writer,
+  dtype: DType,
+  factors: Record<"a" | "pivots", Value>,
+  results: Record<string, Value>,
+): void {
+  const { a } = factors;
+  const [m, n] = sidesOf(a);
+  const buffers = Object.entries({ ...factors, ...results }).map(([key, { storage }]) => [key, storage.buffer()]);
+  const sizes = { dtype, batches: sizeOf(batchOf(a)), m, n: Math.min(m, n) };
+  launchForEach(a.device, name, writer, 0, { ...sizes, ...Object.fromEntries(buffers) });
+  for (const { storage } of Object.values(results)) storage.buffer().checks = a.storage.buffer().checks;
+}
 
 /** For each row of the matrix, the row of L·U that equals it. */
 function placesOf(a: Value, pivots: Value): Value {
-  const [m, n] = sidesOf(a);
+  const [m, _n] = sidesOf(a);
   const [order, places] = [0, 1].map(() => blankBeside("lu", a, "int32", m));
   if (a.size === 0) return add.of(multiply.of(places, 0), counting(a, m));
-  const buffers = { pivots: pivots.storage.buffer(), order: order.storage.buffer(), places: places.storage.buffer() };
-  launchReplay(a.device, { batches: sizeOf(batchOf(a)), m, n: Math.min(m, n), ...buffers });
-  buffers.places.checks = buffers.pivots.checks;
+  walkPivots("pivots", replay, "int32", { a, pivots }, { order, places });
   discard(order, pivots);
   return places;
 }
@@ -72,32 +82,23 @@ export function lu(given: unknown, options?: unknown): Record<"P" | "L" | "U", V
   return { P, L, U };
 }
 
-/** The numbers whose product is the determinant: U's diagonal, negated wherever rows were exchanged. */
-function factorsOfDeterminant(operation: string, given: unknown): Value {
-  const { a, pivots } = factorLu(operation, squaresOf(operation, given));
-  const diagonal = diagonalsOf(matrixTranspose(a));
-  const factors = stored(where.of(equal.of(pivots, counting(a, sidesOf(a)[0], 1)), diagonal, negative.of(diagonal)));
-  discard(a, pivots);
-  return factors;
+function determinants(operation: string, given: unknown): Record<"det" | "sign" | "logarithm", Value> {
+  const x = squaresOf(operation, given);
+  const { device, dtype } = x;
+  if (x.size === 0) {
+    const ones = () => filled(device, dtype, batchOf(x), 1);
+    return { det: ones(), sign: ones(), logarithm: filled(device, realDTypeOf(x), batchOf(x), 0) };
+  }
+  const { a, pivots, info } = factorLu(operation, x);
+  const [det, sign, logarithm] = [dtype, dtype, realDTypeOf(x)].map((each) => blankBeside(operation, a, each));
+  walkPivots("determinant", determinant, dtype, { a, pivots }, { det, sign, logarithm });
+  discard(a, pivots, info);
+  return { det, sign, logarithm };
 }
 
-const logsOf = (factors: Value): Value => log.of(abs.of(factors));
+export const det = (x: unknown): Value => determinants("det", x).det;
 
-function signOf(factors: Value): Value {
-  const product = REDUCTIONS.prod(sign.of(factors), -1);
-  // Many phases drift off the unit circle. Adding zero takes the sign from a zero.
-  return add.of(isComplex(factors.dtype) ? sign.of(product) : product, 0);
-}
-
-export function slogdet(given: unknown): Record<"sign" | "logabsdet", Value> {
-  const factors = factorsOfDeterminant("slogdet", given);
-  return { sign: signOf(factors), logabsdet: REDUCTIONS.sum(logsOf(factors), -1) };
-}
-
-export function det(given: unknown): Value {
-  const factors = factorsOfDeterminant("det", given);
-  const logs = stored(logsOf(factors));
-  // The plain product is the more exact, where no part of it can overflow or underflow.
-  const isSafe = less.of(REDUCTIONS.sum(abs.of(logs), -1), -Math.log(finfo(logs.dtype).smallestNormal));
-  return where.of(isSafe, REDUCTIONS.prod(factors, -1), multiply.of(signOf(factors), exp.of(REDUCTIONS.sum(logs, -1))));
+export function slogdet(x: unknown): Record<"sign" | "logabsdet", Value> {
+  const { sign, logarithm } = determinants("slogdet", x);
+  return { sign, logabsdet: logarithm };
 }
