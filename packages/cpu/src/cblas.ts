@@ -1,5 +1,6 @@
 import { configuredLibrary } from "@lanewise/core";
 import { findConfiguredLibrary, type LibraryReport, type SharedLibrary } from "@lanewise/native";
+import { withBriefSpin } from "./lapack-threads.ts";
 
 const CANDIDATES =
   process.platform === "darwin" ? ["/System/Library/Frameworks/Accelerate.framework/Accelerate"] : ["libopenblas.so.0"];
@@ -19,8 +20,8 @@ let found: SharedLibrary | null | undefined;
 export function findCblas(): SharedLibrary | null {
   if (found === undefined) {
     const description = "a BLAS with 32-bit integers";
-    found =
-      configuredLibrary(() => findConfiguredLibrary("LANEWISE_BLAS", CANDIDATES, { description, isUsable })) ?? null;
+    const find = () => findConfiguredLibrary("LANEWISE_BLAS", CANDIDATES, { description, isUsable });
+    found = configuredLibrary(() => withBriefSpin(find)) ?? null;
   }
   return found;
 }

@@ -73,9 +73,12 @@ class Lapack<Memory> {
       const args = this.resolve(invocation.args, first, scratch + at * share, offsets, lengths);
       return { routine, args, repeats: end - first };
     });
-    if (isThreaded) queue.call([{ routine: setThreads, args: [{ address: queue.threads }] }], 0);
-    queue.call(runs, isThreaded ? 0 : batches * each);
-    if (isThreaded) queue.call([{ routine: setThreads, args: [{ address: 1 }] }], 0);
+    const withThreads = (threads: number): ForeignRun => ({
+      routine: setThreads as number,
+      args: [{ address: threads }],
+    });
+    if (isThreaded) queue.callAlone([withThreads(queue.threads), ...runs, withThreads(1)]);
+    else queue.call(runs, batches * each);
   }
 
   private resolve(

@@ -36,6 +36,11 @@ export class Queue {
     this.native.submitCalls(encodeRuns(runs), runs.length, work < SMALL_WORK);
   }
 
+  /** Makes calls in turn, after the queued work, and leaves the cores to the library's own threads meanwhile. */
+  callAlone(runs: readonly ForeignRun[]): void {
+    this.native.callAlone(encodeRuns(runs), runs.length);
+  }
+
   /** Settles once the work queued so far is done. `held` stays alive until then. */
   finished(held: object): Promise<unknown> {
     return new Promise((resolve) => {

@@ -97,6 +97,11 @@ void submitCalls(Call call) {
                               words.ElementLength(), call[2].As<Napi::Boolean>());
 }
 
+void callAlone(Call call) {
+  const auto words = call[0].As<Napi::Float64Array>();
+  stateOf(call).queue->standAside([&] { foreign::performAlone(words.Data(), integer(call[1])); });
+}
+
 void copyPiece(const void* arguments, int64_t piece) {
   const auto* slots = static_cast<const uint64_t*>(arguments);
   const uint64_t offset = piece * kCopyPiece;
@@ -141,6 +146,7 @@ Napi::Value create(Call call) {
   exports["start"] = Napi::Function::New<start>(env, "start", state);
   exports["submit"] = Napi::Function::New<submit>(env, "submit", state);
   exports["submitCalls"] = Napi::Function::New<submitCalls>(env, "submitCalls", state);
+  exports["callAlone"] = Napi::Function::New<callAlone>(env, "callAlone", state);
   exports["copy"] = Napi::Function::New<copy>(env, "copy", state);
   exports["mark"] = Napi::Function::New<mark>(env, "mark", state);
   exports["drain"] = Napi::Function::New<drain>(env, "drain", state);

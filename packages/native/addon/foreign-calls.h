@@ -2,6 +2,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <mutex>
+#include <shared_mutex>
 #include <utility>
 
 // Calls into a library whose arguments are all pointers or integers, as Fortran's are. A job's first word is the length
@@ -30,7 +32,10 @@ void invoke(uint64_t routine, const uint64_t* words, std::index_sequence<At...>)
   reinterpret_cast<void (*)(decltype(uint64_t(At))...)>(routine)(words[At]...);
 }
 
-inline void performRun(const void* job, int64_t index) {
+// A library's thread count is the whole process's, so no call of a Node worker's may run while it is raised.
+inline std::shared_mutex threadCountLock;
+
+inline void makeCalls(const void* job, int64_t index) {
   const auto* start = static_cast<const uint64_t*>(job);
   const auto* run = reinterpret_cast<const Run*>(start + 1 + index * start[0]);
   const auto* arguments = reinterpret_cast<const Argument*>(run + 1);
@@ -42,6 +47,17 @@ inline void performRun(const void* job, int64_t index) {
     }
     invoke(run->routine, words, std::make_index_sequence<kMaxArguments>());
   }
+}
+
+inline void performRun(const void* job, int64_t index) {
+  const std::shared_lock lock(threadCountLock);
+  makeCalls(job, index);
+}
+
+// All runs in turn. The first may raise the library's thread count, which the last must then lower.
+inline void performAlone(const void* job, int64_t runs) {
+  const std::unique_lock lock(threadCountLock);
+  for (int64_t index = 0; index < runs; index++) makeCalls(job, index);
 }
 
 }  // namespace foreign

@@ -63,6 +63,13 @@ void Queue::submit(Task task, int64_t tasks, const uint64_t* arguments, size_t a
   workUntil(kMaxLength);
 }
 
+void Queue::standAside(const std::function<void()>& work) {
+  drain();
+  isAside_ = true;
+  work();
+  isAside_ = false;
+}
+
 void Queue::mark() {
   if (!deputy_) deputy_.emplace([this] { serveMarkers(); });
   push({nullptr, 1, {}});
@@ -147,7 +154,7 @@ void Queue::awaitChange(Lock& lock) {
   const auto start = std::chrono::steady_clock::now();
   while (!hasChanged()) {
     const auto waited = std::chrono::steady_clock::now() - start;
-    if (waited > kAwakeTime) break;
+    if (waited > kAwakeTime || isAside_.load(std::memory_order_relaxed)) break;
     if (waited > kSpinTime) std::this_thread::yield();
     else relax();
   }

@@ -23,6 +23,8 @@ class Queue {
 
   // Copies the arguments. A small job runs on the calling thread if nothing is ahead of it.
   void submit(Task task, int64_t tasks, const uint64_t* arguments, size_t argumentCount, bool small);
+  // Waits for the queue, and does work that brings threads of its own. Ours sleep meanwhile, to leave them the cores.
+  void standAside(const std::function<void()>& work);
   void mark();
   void drain() { workUntil(0); }
   bool isIdle() const { return length_ == 0; }
@@ -56,6 +58,7 @@ class Queue {
   std::condition_variable marked_;
   std::atomic<uint64_t> version_{0};
   std::atomic<size_t> length_{0};
+  std::atomic<bool> isAside_{false};
   int markers_ = 0;
   bool stopping_ = false;
 };

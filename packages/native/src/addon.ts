@@ -27,6 +27,8 @@ export interface Addon {
   submit(): void;
   /** Queues runs of calls into a library, one run to a task, as `foreign-calls.h` lays them out. */
   submitCalls(words: Float64Array, runs: number, isSmall: boolean): void;
+  /** Waits for the queue, and makes such runs in turn on this thread, while no other in the process runs. */
+  callAlone(words: Float64Array, runs: number): void;
   copy(to: number, from: number, bytes: number): void;
   /** Has `onMarker` called once the work queued so far is done. */
   mark(): void;
