@@ -102,7 +102,10 @@ export type CallOf<Name extends Routine, Memory> = SolverCall<Memory> & Readonly
  * A vendor's factorizations. Each is queued in order with the device's other work. One that is left out runs in the
  * host's LAPACK. One that throws `OutOfMemoryError` must have changed no operand, since it is called once more.
  */
-export type Solver<Memory> = { readonly [Name in Routine]?: (call: CallOf<Name, Memory>) => void };
+export type Solver<Memory> = { readonly [Name in Routine]?: Method<CallOf<Name, Memory>> };
+
+/** As with the driver's other methods, one for a backend's own memory may stand for one for any. */
+type Method<Call> = { run(call: Call): void }["run"];
 
 /** The host's LAPACK, on the host's bytes. Each routine has finished when it returns. */
 export type HostSolver = Required<Solver<Uint8Array>>;
