@@ -226,6 +226,27 @@ onEachDevice(({ device, float }) => {
       );
     });
 
+    test("expm keeps the slow rate of a stiff triangular matrix", () => {
+      const [fast, left] = [1e20, 1 / Math.E];
+      const chain = array([
+        [-fast, 0, 0],
+        [fast, -1, 0],
+        [0, 1, 0],
+      ]);
+      const decayed = array([
+        [0, 0, 0],
+        [left, left, 0],
+        [1 - left, 1 - left, 1],
+      ]);
+      const [zeros, ones] = [lw.zeros([3, 3], { like: chain }), lw.ones([3, 3], { like: chain })];
+      const identity = lw.eye(3, { like: chain });
+      const stack = lw.stack([chain, chain.transpose(), zeros, ones.multiply(-8)]);
+      const expected = lw.stack([decayed, decayed.transpose(), identity, identity.add(Math.expm1(-24) / 3)]);
+      expectNear(linalg.expm(chain), decayed, 64);
+      expectNear(linalg.expm(stack), expected, 64);
+      expectNear(linalg.expm(stack.astype(complex)), expected, 64);
+    });
+
     test("expm keeps the diagonal of a matrix with a huge corner", () => {
       const result = linalg.expm(
         array([

@@ -4,6 +4,7 @@ import { matmul } from "../linalg/matmul.ts";
 import { checkWhole } from "../ops/arguments.ts";
 import { copy } from "../ops/cast.ts";
 import { filled } from "../ops/creation.ts";
+import { tril, triu } from "../ops/diagonals.ts";
 import { finfo } from "../ops/dtype-info.ts";
 import {
   abs,
@@ -16,6 +17,8 @@ import {
   greater,
   isfinite,
   log2,
+  logicalAnd,
+  logicalNot,
   maximum,
   multiply,
   pow,
@@ -25,7 +28,16 @@ import { asValue } from "../ops/operand.ts";
 import { REDUCTIONS } from "../ops/reductions.ts";
 import { where } from "../ops/select.ts";
 import { expandDims, matrixTranspose } from "../ops/views.ts";
-import { batchOf, identities, MATRIX_AXES, requireSquare, sidesOf, squaresOf, stored } from "./matrices.ts";
+import {
+  batchOf,
+  diagonalsOf,
+  identities,
+  MATRIX_AXES,
+  requireSquare,
+  sidesOf,
+  squaresOf,
+  stored,
+} from "./matrices.ts";
 import { ofMatrices } from "./norms.ts";
 import { inverse, solveInPlace } from "./systems.ts";
 
@@ -104,6 +116,19 @@ function halvingsForCancellation(a: Value): Value {
   return halvings(growth, (finfo(a.dtype).eps / 2 / term) ** (1 / (2 * TOP_DEGREE)));
 }
 
+/**
+ * Restores the diagonals of the triangular matrices in an exponential of `a`, halved so many times. They are known
+ * exactly, and a small element would be lost beside 1 while a large one is halved.
+ */
+function diagonalRepair(a: Value): (result: Value, times: Value) => Value {
+  const [hasUpper, hasLower] = [triu(a, 1), tril(a, -1)].map((part) => REDUCTIONS.any(part, MATRIX_AXES));
+  const isTriangular = stored(logicalNot.of(logicalAnd.of(hasUpper, hasLower)));
+  if (!itemOf("expm", REDUCTIONS.any(isTriangular))) return (result) => result;
+  const isKnown = stored(logicalAnd.of(expandDims(isTriangular, MATRIX_AXES), identities(a, sidesOf(a))));
+  const exponents = expandDims(diagonalsOf(a), -1);
+  return (result, times) => where.of(isKnown, stored(exp.of(halved(exponents, times))), result);
+}
+
 /** Scaling and squaring. The norms of powers decide the scaling (Al-Mohy and Higham, 2009), since too much costs digits. */
 export function expm(given: unknown): Value {
   const x = squaresOf("expm", given);
@@ -127,8 +152,10 @@ export function expm(given: unknown): Value {
   const small = halved(a, times);
   const rescaled = (power: Value, at: number): Value => (at === 0 ? power : stored(halved(power, times, 2 * at)));
   let result = approximant(small, count > MOST_RESCALED ? evenPowers(small, 4) : powers.map(rescaled), TOP_DEGREE);
+  if (count === 0) return result;
+  const repaired = diagonalRepair(a);
   for (let done = 0; done < count; done++) {
-    const square = matmul(result, result);
+    const square = repaired(matmul(result, result), subtract.of(times, done + 1));
     result = times.size === 1 ? square : where.of(greater.of(times, done), square, result);
   }
   return result;
