@@ -93,3 +93,7 @@ count.launch(
   counts.map((v) => v | 0),
 );
 count.launch({ threads: 64 }, { values: anyArray, limit: 0.5 }, anyArray);
+
+// An option that decides a result's type may be unknown until the program runs.
+export const factored = (pIndices: boolean): lw.NDArray<"int64" | "float32"> => lw.linalg.lu(x, { pIndices }).P;
+export const triangular = (mode: "reduced" | "r") => lw.linalg.qr(x, mode);

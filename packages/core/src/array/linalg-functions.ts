@@ -50,11 +50,16 @@ export const lu = face<{
     x: X,
     options: { readonly pIndices: true },
   ): { P: NDArray<"int64">; L: Factor<X>; U: Factor<X> };
+  <X extends T.Operand>(
+    x: X,
+    options?: { readonly pIndices?: boolean },
+  ): { P: NDArray<"int64" | Working<T.DTypeOf<X>>>; L: Factor<X>; U: Factor<X> };
 }>("lu", elimination.lu);
 /** `{ Q, R }` of A = Q·R. The `mode` is `"reduced"`, `"complete"` for a square Q, or `"r"` for R alone. */
 export const qr = face<{
   <X extends T.Operand>(x: X, mode?: Mode<"reduced" | "complete">): Record<"Q" | "R", Factor<X>>;
   <X extends T.Operand>(x: X, mode: Mode<"r">): Factor<X>;
+  <X extends T.Operand>(x: X, mode?: Mode<"reduced" | "complete" | "r">): Record<"Q" | "R", Factor<X>> | Factor<X>;
 }>("qr", orthogonal.qr);
 /** `{ U, S, Vh }` of A = U·diag(S)·Vh, with S falling. U and Vh are square unless `fullMatrices` is false. */
 export const svd = face<
