@@ -430,6 +430,44 @@ onEachDevice(({ device, float }) => {
       expectError(() => resultsOf(name, failed())[0].toArray(), lw.IndexError);
   });
 
+  test("plain data beside an integer matrix need not fit its dtype", () => {
+    expect(
+      linalg
+        .solve(
+          array(
+            [
+              [2, 0],
+              [0, 4],
+            ],
+            "int8",
+          ),
+          [1, 300],
+        )
+        .toArray(),
+    ).toEqual([0.5, 75]);
+  });
+
+  test.each([1, 256])("cholesky refuses infinities in a batch of %i", (count) => {
+    for (const corner of [Infinity, 0])
+      expectError(
+        () =>
+          linalg.cholesky(
+            array([
+              [Infinity, corner],
+              [corner, Infinity],
+            ]).broadcastTo([count, 2, 2]),
+          ),
+        lw.LinAlgError,
+        "cholesky: ",
+      );
+  });
+
+  test("a tolerance of NaN is refused", () => {
+    const x = lw.eye(2, { device });
+    expectError(() => linalg.pinv(x, { rtol: Number.NaN }), RangeError, "pinv: rtol");
+    expectError(() => linalg.lstsq(x, x, { rcond: Number.NaN }), RangeError, "lstsq: rcond");
+  });
+
   test("wrong arguments are refused", () => {
     const [wide, square] = [lw.ones([2, 3], { device }), lw.eye(2, { device })];
     expectError(() => linalg.inv(wide), lw.ShapeError, "inv: ", "[2, 3]");
@@ -453,8 +491,9 @@ onEachDevice(({ device, float }) => {
       [2, 1],
       [1, 2],
     ]);
+    const hasOwn = device === "cpu" || (device.startsWith("cuda") && process.env.LANEWISE_CUSOLVER !== "none");
     const onHost = " in the host's LAPACK";
     expect(names(() => linalg.eigvals(x))).toEqual([`geev ${float}${device === "cpu" ? "" : onHost}`]);
-    expect(names(() => linalg.cholesky(x))).toEqual([`potrf ${float}${/^(cpu|cuda)/.test(device) ? "" : onHost}`]);
+    expect(names(() => linalg.cholesky(x))).toEqual([`potrf ${float}${hasOwn ? "" : onHost}`]);
   });
 });

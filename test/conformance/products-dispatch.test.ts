@@ -211,6 +211,7 @@ onEachDevice(({ device }) => {
       /^\/\/ gemm in generated code/,
     );
     expect(lw.explain(x.add(x.mul(x).multiply(2)))).toMatch(/gemm in .*times 2, added to the result/);
+    expect(lw.explain(filled([64, 64], "float16").mul(filled([64, 64], "float16")))).toMatch(/^\/\/ gemm in /);
     const hasBlas = kind === "cpu" && lw.explain(x.mul(x)).includes("BLAS");
     if (hasBlas) expect(lw.explain(x.T.mul(x))).toMatch(/^\/\/ syrk in \w*BLAS/);
   });

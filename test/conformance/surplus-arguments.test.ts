@@ -18,7 +18,7 @@ test.each([
   ["clip", () => m.clip(0, 1, m)],
   ["sum", () => m.sum(0, {}, true)],
   ["mul", () => lw.mul(m, m.T, m)],
-  ["matmul", () => m.matmul(m.T, m)],
+  ["matmul", () => m.matmul(m.T, {}, m)],
 ])("%s refuses an argument that it would otherwise ignore", (name, call) => {
   expect(call).toThrow(TypeError);
   expect(call).toThrow(new RegExp(`^${name}: .* is an argument too many`));

@@ -73,6 +73,7 @@ const FITS = {
 describeWithPython("NIST's regressions", () => {
   test.skipIf(!FOLDER)("are there", () => expect(regressions.length).toBeGreaterThan(0));
 
+  if (regressions.length === 0) return;
   onEachDevice(({ device, float }) => {
     const fits = regressions.flatMap(([name, text]) => Object.keys(FITS).map((method) => [name, method, text]));
     test.skipIf(float !== "float64").each(fits)("%s by %s has as many right digits as in NumPy", (_, method, text) => {

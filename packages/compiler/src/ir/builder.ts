@@ -174,6 +174,10 @@ export class Term implements Register {
     return this.builder.compute(complexOf(this.type), { kind: "compose", operands: [this, this.like(imaginary)] });
   }
 
+  conjugate(): Term {
+    return isComplex(this.type) ? this.real().withImaginary(this.imaginary().neg()) : this;
+  }
+
   shuffleXor(distance: number): Term {
     return this.builder.compute(this.type, { kind: "shuffle", operands: [this], distance });
   }

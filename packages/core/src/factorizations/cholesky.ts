@@ -1,6 +1,6 @@
 import type { Value } from "../graph/value.ts";
 import { tril, triu } from "../ops/diagonals.ts";
-import { isnan, logicalOr } from "../ops/elementwise.ts";
+import { isfinite, logicalNot, logicalOr } from "../ops/elementwise.ts";
 import { checkFlag, checkOptions } from "../ops/options.ts";
 import { REDUCTIONS } from "../ops/reductions.ts";
 import { run } from "./dispatch.ts";
@@ -13,8 +13,8 @@ export function cholesky(given: unknown, options?: unknown): Value {
   const info = blankBeside("cholesky", a, "int32");
   // The routine sees the transpose, whose factor in the other triangle is the transpose of ours.
   run("cholesky", "potrf", { n: sidesOf(a)[0], upper: !upper, a, info });
-  // Some libraries report NaN, and others pass it on.
-  const failures = logicalOr.of(info, REDUCTIONS.any(isnan.of(diagonalsOf(a)), -1));
+  // Some libraries report NaN and infinities, and others pass them on.
+  const failures = logicalOr.of(info, REDUCTIONS.any(logicalNot.of(isfinite.of(diagonalsOf(a))), -1));
   requireZeros(
     "cholesky",
     failures,

@@ -86,6 +86,7 @@ export function lstsq(
   const { a: given, b, shaped } = systemOf("lstsq", first, second);
   const a = spread(given, batchOf(b));
   const share = rcond == null ? Math.min(noiseLevel(a), 0.5) : checkNumber("lstsq", "rcond", rcond);
+  if (Number.isNaN(share)) throw new RangeError("lstsq: rcond must be a number, not NaN.");
   // As in LAPACK, whose unit of rounding is half of NumPy's.
   const cutoff = share > 0 && share < 1 ? share : finfo(a.dtype).eps / 2;
   const solver = solverOf(a.device);

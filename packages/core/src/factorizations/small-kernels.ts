@@ -10,8 +10,6 @@ const LEAST_BATCHES = 256;
 const longestSide = (dtype: DType): number => (isComplex(dtype) ? 4 : 8);
 
 const upTo = (count: number): number[] => Array.from({ length: count }, (_, at) => at);
-const conjugate = (x: Term): Term => (isComplex(x.type) ? x.real().withImaginary(x.imaginary().neg()) : x);
-const realPart = (x: Term): Term => (isComplex(x.type) ? x.real() : x);
 /** As LAPACK ranks pivots. */
 const magnitude = (x: Term): Term => (isComplex(x.type) ? x.real().abs().add(x.imaginary().abs()) : x.abs());
 
@@ -79,8 +77,8 @@ const potrf: Writer = ({ builder, index, load, store }, { dtype, n, upper }) => 
   let info = builder.constant("int32", 0);
   for (const k of upTo(n)) {
     const rest = (row: number): Term =>
-      upTo(k).reduce((sum, at) => sum.sub(factor[row][at].mul(conjugate(factor[k][at]))), load("a", place(row, k)));
-    const square = realPart(rest(k));
+      upTo(k).reduce((sum, at) => sum.sub(factor[row][at].mul(factor[k][at].conjugate())), load("a", place(row, k)));
+    const square = rest(k).real();
     info = noteFailure(info, square.gt(0).not(), k);
     const root = square.sqrt().to(dtype);
     for (let row = k; row < n; row++) {

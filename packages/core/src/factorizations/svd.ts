@@ -73,6 +73,7 @@ export const scaledRightVectors = ({ S, Vh }: Decomposition, kept: Value): Value
 /** A number, or one for each matrix, to go beside its singular values. */
 function toleranceOf(operation: string, name: string, x: Value, given: unknown): Value | number {
   if (given == null) return noiseLevel(x);
+  if (Number.isNaN(given)) throw new RangeError(`${operation}: ${name} must be a number, not NaN.`);
   if (typeof given === "number") return given;
   const [[, tolerance]] = valuesOf(operation, [blank(operation, x.device, realDTypeOf(x), [0]), given]);
   if (isComplex(tolerance.dtype)) throw new DTypeError(`${operation}: ${name} must be real, not ${tolerance.dtype}.`);

@@ -1,5 +1,6 @@
+import { isInexact } from "../dtypes.ts";
 import { ShapeError, show } from "../errors.ts";
-import type { Value } from "../graph/value.ts";
+import { Value } from "../graph/value.ts";
 import { broadcastLayout, isContiguous } from "../layout/layout.ts";
 import { broadcastPair, checkLimits, type Shape, sizeOf } from "../layout/shape.ts";
 import { conjugated } from "../linalg/products.ts";
@@ -39,7 +40,13 @@ export const spread = (x: Value, batch: Shape, kept = 2): Value =>
   x.view(broadcastLayout(x, [...batch, ...x.shape.slice(-kept)]));
 
 export function systemOf(operation: string, first: unknown, second: unknown): System {
-  const [values, dtype] = valuesOf(operation, [first, second]);
+  // The system is solved in floats, so plain data beside integers need not fit them.
+  const sides = [first, second].map((x) =>
+    x instanceof Value && !isInexact(x.dtype) && !(first instanceof Value && second instanceof Value)
+      ? cast(x, workingDType(x.device, x.dtype))
+      : x,
+  );
+  const [values, dtype] = valuesOf(operation, sides);
   const [a, given] = values.map((x, at) => cast(requireRank(operation, x, 2 - at), workingDType(x.device, dtype)));
   const isVector = given.shape.length === 1;
   const b = isVector ? expandDims(given, 1) : given;

@@ -2,12 +2,12 @@ import { isComplex, isHalf } from "@lanewise/compiler";
 import type { ProductSize } from "../device/blas.ts";
 import { toElement } from "../dtypes.ts";
 import { ShapeError, show } from "../errors.ts";
-import { conjugatedReadOf, newValue, pending, readOf } from "../graph/build.ts";
+import { conjugatedReadOf, newValue, pending, productNodeOf, readOf } from "../graph/build.ts";
 import { Value } from "../graph/value.ts";
 import { broadcastLayout, type Layout, reshapeLayout, sameLayout } from "../layout/layout.ts";
 import { broadcastPair, checkLimits, type Shape, sizeOf } from "../layout/shape.ts";
 import type { Read } from "../memory/buffer.ts";
-import { cast, copy } from "../ops/cast.ts";
+import { cast, castNode, copy } from "../ops/cast.ts";
 import { filled } from "../ops/creation.ts";
 import { multiply } from "../ops/elementwise.ts";
 import { commonDType, deviceOf, isLiteral, operandOf, valueFor } from "../ops/operand.ts";
@@ -55,7 +55,9 @@ function product(a: Value, b: Value, batch: Shape, shape: Shape, tf32: boolean):
   const usesBlas = vendorRouteFor(device.runtime, dtype, size, { isGram, conjugates, tf32 }) !== undefined;
   if (!usesBlas && isHalf(dtype)) {
     const wide = castFactor(a, "float32");
-    return cast(product(wide, isGram ? matrixTranspose(wide) : castFactor(b, "float32"), batch, shape, false), dtype);
+    const sums = product(wide, isGram ? matrixTranspose(wide) : castFactor(b, "float32"), batch, shape, false);
+    const waiting = productNodeOf(sums, "cast", "float32", shape);
+    return waiting ? newValue(device, castNode(device, waiting, dtype)) : cast(sums, dtype);
   }
   if (!usesBlas && (m * n === 1 || device.schedules.isSmallProduct(size)))
     return withShape(summedProduct(a, b, size), shape);

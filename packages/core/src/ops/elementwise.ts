@@ -238,7 +238,7 @@ export const imag = unary("imag", { rule: "part", lower: (x) => x.imaginary(), c
 export const conj = unary("conj", {
   rule: "arithmetic",
   lower: itself,
-  complex: (z) => z.real().withImaginary(z.imaginary().neg()),
+  complex: (z) => z.conjugate(),
   role: "conjugate",
 });
 /** The angle in the complex plane, from −π to π. */

@@ -1,4 +1,4 @@
-import { isComplex, type Memory, type Term } from "@lanewise/compiler";
+import type { Memory, Term } from "@lanewise/compiler";
 import { type DType, isInexact } from "../dtypes.ts";
 import { Loops } from "../kernels/loops.ts";
 import { formOf, type NestForm } from "../kernels/nest.ts";
@@ -55,7 +55,7 @@ export function locateMatrices(
     ([memory, at], factor): ElementReader =>
       (row, column) => {
         const value = builder.load(memory, at(row, column));
-        return conjugates[factor] && isComplex(dtype) ? value.real().withImaginary(value.imaginary().neg()) : value;
+        return conjugates[factor] ? value.conjugate() : value;
       },
   );
   const alpha = isScaled && source.scalar("alpha", dtype, (job) => job.alpha);
