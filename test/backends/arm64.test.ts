@@ -74,7 +74,7 @@ async function checkEmulated(kind: string, model: string, compiler) {
     expect(outcomes.filter(({ result }) => result !== "passed")).toEqual([]);
     const routes = outcomes.map(({ detail }) => detail);
     expect(routes).toEqual(expect.arrayContaining(["vendor's library", "generated code"]));
-    const schedules = ["map", "tiled", "reduceAlong", "reduceAcross", "directProduct"];
+    const schedules = ["map", "tiled", "reduceAlong", "reduceAcross", "product"];
     expect([...driver.kernels]).toEqual(expect.arrayContaining(schedules));
 
     // A result this large is written with streaming stores.

@@ -68,12 +68,10 @@ test("the cache is in the user's cache folder, unless it is turned off", async (
   expect(filesIn(join(home, "lanewise"))).toHaveLength(kernels);
 });
 
-test("products by BLAS compile nothing the second time either", async () => {
+test("products by BLAS compile nothing", async () => {
   const script = `const a = lw.array(new Float32Array(10_000).fill(1)).reshape([100, 100]);
     print([a.mul(a).item(99, 99), lw.stats().kernelsCompiled]);`;
-  const settings = { LANEWISE_DEVICE: "cpu", LANEWISE_CACHE_DIR: newFolder() };
-  expect(await printed(node(script), settings)).toEqual([100, 1]);
-  expect(await printed(node(script), settings)).toEqual([100, 0]);
+  expect(await printed(node(script), { LANEWISE_DEVICE: "cpu", LANEWISE_CACHE_DIR: newFolder() })).toEqual([100, 0]);
 });
 
 test("two expressions with the same code can both be loaded", async () => {

@@ -135,7 +135,7 @@ for (const [what, factors, settings] of [
 
 testAnywhere("MPS is kept from the sizes at which its offsets overflow", async () => {
   const { suitsMps } = await import("../../packages/metal/src/mps.ts");
-  const suits = (m, k, n) => suitsMps({ m, k, n, batches: 1 });
+  const suits = (m, k, n) => suitsMps({ routine: "gemm", dtype: "float32", m, k, n, batches: 1 });
   expect([suits(4096, 4096, 4096), suits(13_500, 13_500, 13_500), suits(23_170, 64, 23_170)]).toEqual([
     true,
     false,
