@@ -52,7 +52,8 @@ export const SAFE_CASTS = {
 
 const safeCasts: Record<DType, readonly DType[]> = SAFE_CASTS;
 
-export const bytesOf = (dtype: DType): number => TYPES[dtype].bytes;
+export const bytesOf = (dtype: DType): number =>
+  dtype === "float64" ? 8 : dtype === "float32" ? 4 : TYPES[dtype].bytes;
 
 /** Whether it is a float or a complex dtype. */
 export const isInexact = (dtype: DType): boolean => isFloat(dtype) || isComplex(dtype);

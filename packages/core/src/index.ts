@@ -15,12 +15,13 @@ export { arrival, type Marker, type Stage, Staging } from "./device/staging.ts";
 export { type Target, targetNamed } from "./device/targets.ts";
 export { bytesOf, type DType } from "./dtypes.ts";
 export { DeviceError, OutOfMemoryError } from "./errors.ts";
-export { firstOffsets, memoryOf, writeElement } from "./kernels/element.ts";
+export { divisorOf, firstOffsets, memoryOf, writeElement, writeSteps } from "./kernels/element.ts";
 export type { Fusion } from "./kernels/fusion.ts";
 export { ceilDivide, Loops, type Run } from "./kernels/loops.ts";
 export * from "./kernels/nest.ts";
-export type { MemoryStep, Program } from "./kernels/program.ts";
-export { addTerms, identityOf, type State } from "./kernels/reducers.ts";
+export { type MapLaunch, Plans, planned } from "./kernels/plans.ts";
+export { costOf, type MemoryStep, type Program, type Step } from "./kernels/program.ts";
+export { addTerms, identityOf, type Reducer, type State } from "./kernels/reducers.ts";
 export { refreshed } from "./kernels/scanners.ts";
 export { KernelTemplate, type Source } from "./kernels/template.ts";
 export { sizeOf } from "./layout/shape.ts";
@@ -36,9 +37,18 @@ export { gpuSchedules } from "./schedules/gpu/index.ts";
 export { isThin } from "./schedules/gpu/thin-product.ts";
 export { mirror } from "./schedules/mirror.ts";
 export * from "./schedules/product.ts";
-export { batchFor, type ReductionContext, ReductionSource, type ReductionVariant } from "./schedules/reduction.ts";
+export {
+  type Accumulator,
+  accumulator,
+  batchFor,
+  combineLanes,
+  dominantStrides,
+  type ReductionContext,
+  ReductionSource,
+  type ReductionVariant,
+} from "./schedules/reduction.ts";
 export * from "./schedules/scan.ts";
-export type { ConvolutionJob, ProductJob, ReductionPass, Schedules } from "./schedules/schedules.ts";
+export type { ConvolutionJob, ProductJob, ReductionPass, RowSchedule, Schedules } from "./schedules/schedules.ts";
 export * from "./schedules/sort-keys.ts";
 export * from "./schedules/sorting.ts";
 export * from "./schedules/tally.ts";

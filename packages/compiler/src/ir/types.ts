@@ -56,9 +56,10 @@ export const TYPED_ARRAYS = {
   float64: Float64Array,
 } as const satisfies Record<BasicType, unknown>;
 
-export const isFloat = (type: ScalarType): boolean => TYPES[type].kind === "float";
+// Every call asks these, and comparing names is several times quicker than looking one up.
+export const isFloat = (type: ScalarType): boolean => type === "float64" || type === "float32" || isHalf(type);
 export const isHalf = (type: ScalarType): type is HalfType => type === "float16" || type === "bfloat16";
-export const isComplex = (type: ScalarType): type is ComplexType => TYPES[type].kind === "complex";
+export const isComplex = (type: ScalarType): type is ComplexType => type === "complex64" || type === "complex128";
 export const isBasic = (type: ScalarType): type is BasicType | "index" => !isHalf(type) && !isComplex(type);
 export const isSigned = (type: ScalarType): boolean => TYPES[type].kind === "signed";
 export const isInteger = (type: ScalarType): boolean => isSigned(type) || TYPES[type].kind === "unsigned";

@@ -157,9 +157,9 @@ class Expander {
     return [real.to(realOf(to)), imaginary?.to(realOf(to)) ?? this.builder.constant(realOf(to), 0)];
   }
 
-  private places({ memory, index, aligned, streaming }: Access) {
+  private places({ memory, index, aligned, streaming, ahead }: Access) {
     const [at] = this.get(index);
-    if (memory.type !== "complex128") return [[stored(memory), at, { aligned, streaming }] as const];
+    if (memory.type !== "complex128") return [[stored(memory), at, { aligned, streaming, ahead }] as const];
     return [0, 1].map((part) => [stored(memory), at.mul(2).add(part), {}] as const);
   }
 

@@ -4,10 +4,13 @@ import { unwrap, wrap } from "./ndarray.ts";
 
 /** An array's value, in an options object or a list of arrays too. Other lists may be long, and stay as they are. */
 function unwrapWithin(given: unknown): unknown {
+  if (typeof given !== "object") return given;
+  const value = unwrap(given);
+  if (value !== given) return value;
   if (isPlainObject(given))
     return Object.fromEntries(Object.entries(given).map(([name, each]) => [name, unwrapWithin(each)]));
   const holdsArrays = Array.isArray(given) && given.length <= 2 ** 20 && given.some((each) => unwrap(each) !== each);
-  return holdsArrays ? given.map(unwrap) : unwrap(given);
+  return holdsArrays ? given.map(unwrap) : given;
 }
 
 function wrapWithin(result: unknown): unknown {

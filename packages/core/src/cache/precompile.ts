@@ -4,7 +4,7 @@ import { type Target, targetNamed } from "../device/targets.ts";
 import { merging } from "../kernels/reducers.ts";
 import type { Buffer } from "../memory/buffer.ts";
 import { mergeParts } from "../schedules/reduction.ts";
-import type { ReductionPass, Schedules } from "../schedules/schedules.ts";
+import type { ReductionPass, RowSchedule, Schedules } from "../schedules/schedules.ts";
 import { cachedCode } from "./code.ts";
 
 /** How `lanewise precompile` names its targets to the script's process, with commas between. */
@@ -33,16 +33,29 @@ function mirror(real: Schedules, { compiler, schedules }: Target): Schedules {
   );
   const mirrored = methods.map(([name, method]) => [
     name,
-    (runtime: Runtime, job: never) => {
+    (runtime: Runtime, job: never, more: never) => {
       // The target goes first, since real work may release the buffers that a job names.
       for (const other of schedules) {
         if (name === "reduce") rehearseReduction(dry, other, job);
-        else other[name as "map"]?.(dry, job);
+        else other[name as "mapOver"]?.(dry, job, more);
       }
-      return method.call(real, runtime, job);
+      return method.call(real, runtime, job, more);
     },
   ]);
-  return { ...real, ...Object.fromEntries(mirrored) };
+  // The graph is cut as the target would cut it.
+  const [{ rows: targetRows, longestUnrolled, mapOver }] = schedules;
+  const { rows: ownRows } = real;
+  const rows: RowSchedule | undefined = ownRows &&
+    targetRows && {
+      takes: targetRows.takes,
+      run(runtime, fusion, outputs) {
+        targetRows.run(dry, fusion, () =>
+          fusion.program().steps.flatMap((step) => (step.kind === "row" ? dry.allocate(step.dtype, 1) : [])),
+        );
+        return ownRows.run(runtime, fusion, outputs);
+      },
+    };
+  return { ...real, ...Object.fromEntries(mirrored), rows, longestUnrolled, ...(!mapOver && { mapOver }) };
 }
 
 /** The schedules as they are, or, under `lanewise precompile`, such that each job is compiled for its targets too. */

@@ -82,8 +82,9 @@ export function setDefaultDevice(device: DeviceLike): void {
 }
 
 export function defaultDevice(): Device {
+  if (chosenDefault) return chosenDefault;
   const { LANEWISE_DEVICE } = process.env;
-  chosenDefault ??= LANEWISE_DEVICE ? resolveDevice("LANEWISE_DEVICE", LANEWISE_DEVICE) : firstWorkingDevice();
+  chosenDefault = LANEWISE_DEVICE ? resolveDevice("LANEWISE_DEVICE", LANEWISE_DEVICE) : firstWorkingDevice();
   return chosenDefault;
 }
 

@@ -5,11 +5,12 @@ import { isContiguous } from "../layout/layout.ts";
 import { type Shape, sameNumbers } from "../layout/shape.ts";
 import type { Read } from "../memory/buffer.ts";
 import { cutOperands } from "./cuts.ts";
-import { storeProducts } from "./evaluate.ts";
+import { storeProducts, storeRowReductions } from "./evaluate.ts";
 import { scaledProductOf } from "./folds.ts";
 import { isViewable } from "./fuse.ts";
 import { current, type Node, needsOwnLaunch, Pending, type Role, type Work } from "./nodes.ts";
 import { limitPins, pinsFairly } from "./pins.ts";
+import { followsRows, rowsBelow } from "./rows.ts";
 import { Storage, Value } from "./value.ts";
 
 /** An expression that reads no memory and costs next to nothing, such as `zeros` or `arange`, is never worth storing. */
@@ -24,6 +25,9 @@ function isCheaperAgain({ schedules }: Device, node: Pending): boolean {
 /** A node for one step of work. The operands that should not fuse with it are stored. */
 export function pending(device: Device, work: Work, dtype: DType, shape: Shape, operands: Node[]): Pending {
   const node = new Pending(work, dtype, shape, operands);
+  const rows = rowsBelow(device, node);
+  if (rows === null) storeRowReductions(device, node);
+  else node.rows = rows;
   cutOperands(device, node);
   return node;
 }
@@ -38,10 +42,21 @@ export function newValue(device: Device, node: Pending): Value {
 /** A value's elements as of now, in memory. */
 export const readOf = (value: Value): Read => value.storage.buffer().read(value);
 
+const isOneForEachRow = (value: Value, { rows, size }: Pending): boolean =>
+  value.size === size && isContiguous(value) && followsRows(value.shape, rows as Shape);
+
+/** The node takes the shape in which it broadcasts. Its arrays have shapes of their own. */
+function rowReductionAs({ shape }: Value, node: Pending): Pending {
+  node.shape = shape;
+  return node;
+}
+
 /** A value's elements as of now, as an operand that fuses where that does not compute them twice. */
 export function nodeOf(value: Value): Node {
   const node = value.storage.pending;
-  if (!node || needsOwnLaunch(node) || node.dtype !== value.dtype) return readOf(value);
+  if (!node || node.dtype !== value.dtype) return readOf(value);
+  if (needsOwnLaunch(node))
+    return node.rows && isOneForEachRow(value, node) ? rowReductionAs(value, node) : readOf(value);
   if (node.holdsProduct) storeProducts(value.device, node);
   if (sameNumbers(value.shape, node.shape) && isContiguous(value)) {
     if (node.use === "spent" && !isTrivial(node)) {
@@ -51,6 +66,7 @@ export function nodeOf(value: Value): Node {
     node.use = "used";
     return node;
   }
+  if (node.rows) storeRowReductions(value.device, node);
   const map =
     (node.use === "fresh" || isTrivial(node)) && isViewable(node) && value.size > 0 && axisMapOf(value, node.shape);
   if (!map) return readOf(value);

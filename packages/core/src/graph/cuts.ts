@@ -13,6 +13,8 @@ const RESERVED_BUFFERS = 6;
 /** An operand that is repeated this often, and costs more than this, is computed once instead. */
 const MANY_REPEATS = 4;
 const CHEAP = 8;
+/** Less arithmetic than this takes no longer than a launch. */
+const LAUNCH_COST = 2 ** 12;
 
 function fits(device: Device, weight: Weight, rank: number): boolean {
   if (weight.nodes <= 4) return true;
@@ -29,7 +31,7 @@ function fits(device: Device, weight: Weight, rank: number): boolean {
 export function weigh(root: Pending): void {
   const weight: Weight = { nodes: 0, accesses: 0, cost: 0, pinnedBytes: 0, largestPin: 0, largestPinBytes: 0 };
   const pinned = new Map<number, number>();
-  const visit = (given: Node, seen: Set<Node>): void => {
+  const visit = (given: Node, seen: Set<Node>, repeats: number): void => {
     const node = current(given);
     if (seen.has(node)) return;
     seen.add(node);
@@ -39,12 +41,13 @@ export function weigh(root: Pending): void {
       return;
     }
     weight.nodes++;
-    weight.cost += costOf(node.work);
+    const count = node.work.kind === "unrolled" ? node.work.count : repeats;
+    weight.cost += count * costOf(node.work);
     // What lies behind a view is computed again for it.
     const scope = node.work.kind === "view" ? new Set<Node>() : seen;
-    for (const operand of node.operands) visit(operand, scope);
+    for (const operand of node.operands) visit(operand, scope, count);
   };
-  visit(root, new Set());
+  visit(root, new Set(), 1);
   Object.assign(root, weight, { pinnedBytes: [...pinned.values()].reduce((sum, bytes) => sum + bytes, 0) });
 }
 
@@ -53,8 +56,9 @@ export function cutOperands(device: Device, node: Pending): void {
   let rank = node.shape.length;
   for (const operand of node.operands) {
     rank = Math.max(rank, operand.shape.length);
-    if (operand.kind !== "pending" || node.work.kind === "reduce") continue;
-    if (operand.cost > CHEAP && operand.size * MANY_REPEATS <= node.size) store(device, operand);
+    if (operand.kind !== "pending" || node.work.kind === "reduce" || operand.rows) continue;
+    if (operand.cost > CHEAP && operand.size * MANY_REPEATS <= node.size && operand.cost * node.size >= LAUNCH_COST)
+      store(device, operand);
   }
   while (!fits(device, node, rank)) {
     weigh(node);

@@ -1,18 +1,20 @@
 import type { Device } from "../device/device.ts";
 import type { DType } from "../dtypes.ts";
 import { reshapeLayout, rowMajor, sameLayout } from "../layout/layout.ts";
-import { sizeOf } from "../layout/shape.ts";
+import { type Shape, sameNumbers, sizeOf } from "../layout/shape.ts";
 import { type Buffer, type Check, joinChecks, NO_CHECKS, type Read, type Region, regionOf } from "../memory/buffer.ts";
 import { blasLayoutOf, multiply, type ProductForm, transposedRegion } from "../schedules/product-dispatch.ts";
 import { reduce } from "../schedules/reduction.ts";
 import { type Fold, foldOf } from "./folds.ts";
 import { Fuser } from "./fuse.ts";
 import { current, type Node, type Pending, releaseOperands } from "./nodes.ts";
+import { holdsRows } from "./rows.ts";
 
 /** Starts the kernel that computes a node. It must be launched before anything is read. */
-export function fuserFor(device: Device, shape: Node["shape"], node: Node): Fuser {
+export function fuserFor(device: Device, shape: Node["shape"], node: Node, takesRows = false): Fuser {
   const { runtime } = device;
   if (node.kind === "pending" && node.holdsProduct) storeProducts(device, node);
+  if (node.kind === "pending" && node.rows && !takesRows) storeRowReductions(device, node);
   if (node.kind === "pending" && node.makesChecks) runtime.checks.reserve(node.nodes);
   return new Fuser(runtime, shape);
 }
@@ -25,6 +27,42 @@ export function storeProducts(device: Device, node: Pending): void {
     if (operand.work.kind === "product") store(device, operand);
     else storeProducts(device, operand);
   }
+}
+
+/** Computes the reductions of rows below a node. */
+export function storeRowReductions(device: Device, node: Pending): void {
+  node.rows = undefined;
+  for (const given of node.operands) {
+    const operand = current(given);
+    if (operand.kind !== "pending" || !operand.rows) continue;
+    if (operand.work.kind === "reduce") store(device, operand);
+    else storeRowReductions(device, operand);
+  }
+}
+
+/**
+ * Queues one kernel that takes a row at a time through the reductions in an expression, which it stores, and writes the
+ * node to `target`. A node that is itself a reduction has `target` as its result.
+ */
+function computeByRows(device: Device, target: Region, node: Pending): readonly Check[] | undefined {
+  const isReduction = node.work.kind === "reduce";
+  const rows = node.rows as Shape;
+  if (!isReduction && !sameNumbers(target.shape, rows)) return undefined;
+  const fuser = fuserFor(device, rows, node, true);
+  const { fusion, rowReductions } = fuser;
+  const step = fuser.stepOf(node);
+  if (rowReductions.length <= (isReduction ? 1 : 0)) return undefined;
+  if (!isReduction) fusion.store(target, step);
+  let buffers: Buffer[] = [];
+  const outputs = (): Buffer[] => {
+    buffers = rowReductions.map((each) =>
+      each === node ? target.buffer : device.runtime.allocate(each.dtype, each.size),
+    );
+    return buffers;
+  };
+  if (!device.schedules.rows?.run(device.runtime, fusion, outputs)) return undefined;
+  for (const [at, each] of rowReductions.entries()) if (each !== node) settle(each, buffers[at], fusion.checks);
+  return fusion.checks;
 }
 
 /** Queues a product straight into a region, if BLAS can address that. */
@@ -46,16 +84,19 @@ function multiplyInto(device: Device, target: Region, { product, alpha, addend }
   return checks;
 }
 
-/** Queues the work that writes a node other than a reduction to a region, and returns the checks on which the values depend. */
-export function computeInto(device: Device, target: Region, node: Node): readonly Check[] {
+/** Queues the work that writes a node other than a reduction to a region, and returns the checks on which the values depend. With `old`, it is as in `Schedules.mapOver`. */
+export function computeInto(device: Device, target: Region, node: Node, old?: Buffer): readonly Check[] {
   if (sizeOf(target.shape) === 0) return NO_CHECKS;
   const fold = node.kind === "pending" && node.holdsProduct && !node.stored && foldOf(node);
   const checks = fold && multiplyInto(device, target, fold);
   if (checks) return checks;
+  const byRows = node.kind === "pending" && node.rows && !node.stored && computeByRows(device, target, node);
+  if (byRows) return byRows;
   const fuser = fuserFor(device, target.shape, node);
   const { fusion } = fuser;
   fusion.store(target, fuser.stepOf(node));
-  device.schedules.map(device.runtime, fusion);
+  if (old) device.schedules.mapOver?.(device.runtime, fusion, old);
+  else device.schedules.map(device.runtime, fusion);
   return fusion.checks;
 }
 
@@ -64,8 +105,17 @@ export function store(device: Device, node: Pending): Read {
   if (node.stored) return node.stored;
   const buffer = device.runtime.allocate(node.dtype, node.size);
   const read = buffer.read(rowMajor(node.shape));
-  buffer.checks = node.size === 0 ? NO_CHECKS : launch(device, node, buffer, read);
-  read.checks = buffer.checks;
+  return settle(node, buffer, node.size === 0 ? NO_CHECKS : launch(device, node, buffer, read), read);
+}
+
+function settle(
+  node: Pending,
+  buffer: Buffer,
+  checks: readonly Check[],
+  read = buffer.read(rowMajor(node.shape)),
+): Read {
+  buffer.checks = checks;
+  read.checks = checks;
   read.users = node.users;
   node.stored = read;
   releaseOperands(node);
@@ -93,6 +143,8 @@ export function storeResults(device: Device, node: Pending, dtypes: readonly DTy
 function launch(device: Device, node: Pending, output: Buffer, whole: Region): readonly Check[] {
   const { work, operands } = node;
   if (work.kind !== "reduce") return computeInto(device, whole, node);
+  const byRows = node.rows && operands.some(holdsRows) && computeByRows(device, whole, node);
+  if (byRows) return byRows;
   const fuser = fuserFor(device, operands[0].shape, node);
   const { fusion } = fuser;
   const { axes, reducer, divisor } = work;

@@ -2,7 +2,8 @@ import { frontend } from "@lanewise/compiler";
 import type { Runtime } from "../device/runtime.ts";
 import { IndexError } from "../errors.ts";
 import { Fusion } from "../kernels/fusion.ts";
-import { type AxisMap, applyAxisMap } from "../layout/axis-map.ts";
+import { type AxisMap, applyAxisMap, withLastAxis } from "../layout/axis-map.ts";
+import type { Layout } from "../layout/layout.ts";
 import { selectFrom } from "../layout/selection.ts";
 import type { Shape } from "../layout/shape.ts";
 import { Read, regionOf } from "../memory/buffer.ts";
@@ -20,7 +21,11 @@ export function indexOutOfRange(operation: string, index: number | bigint, axis:
 export class Fuser {
   readonly fusion: Fusion;
   private readonly runtime: Runtime;
+  /** The reductions of rows that it has taken in, which the kernel stores too. */
+  readonly rowReductions: Pending[] = [];
   private readonly walk = ++walks;
+  /** Within an unrolled reduction, how far each access moves along its axis. */
+  private unrolledStrides: number[] | undefined;
 
   constructor(runtime: Runtime, shape: Shape) {
     this.runtime = runtime;
@@ -31,9 +36,10 @@ export class Fuser {
   stepOf(given: Node): number {
     const node = current(given);
     if (node.kind === "constant") return this.fusion.constant(node.dtype, node.value);
-    if (node.kind === "ramp") return this.fusion.ramp(node.dtype, node);
+    if (node.kind === "ramp")
+      return this.fusion.ramp(node.dtype, this.unrolledStrides ? this.firstAlongUnrolled(node) : node);
     if (node.visit !== this.walk) {
-      node.step = node.kind === "read" ? this.fusion.load(node) : this.compute(node);
+      node.step = node.kind === "read" ? this.load(node) : this.compute(node);
       node.visit = this.walk;
     }
     return node.step;
@@ -43,6 +49,19 @@ export class Fuser {
     const steps = new Array<number>(nodes.length);
     for (let at = 0; at < nodes.length; at++) steps[at] = this.stepOf(nodes[at]);
     return steps;
+  }
+
+  private load(read: Read): number {
+    if (!this.unrolledStrides) return this.fusion.load(read);
+    const { buffer, dtype, firstStrides, checks } = read;
+    return this.fusion.load(
+      regionOf(buffer, { ...this.firstAlongUnrolled(read), dtype }, firstStrides.slice(0, -1), checks),
+    );
+  }
+
+  private firstAlongUnrolled({ shape, strides, offset }: Layout): Layout {
+    this.unrolledStrides?.push(strides[strides.length - 1]);
+    return { shape: shape.slice(0, -1), strides: strides.slice(0, -1), offset };
   }
 
   private compute(node: Pending): number {
@@ -74,6 +93,18 @@ export class Fuser {
           displacement,
         );
       }
+      case "unrolled": {
+        const [from, strides] = [fusion.stepCount, []];
+        this.unrolledStrides = strides;
+        const results = this.stepsOf(operands);
+        this.unrolledStrides = undefined;
+        return fusion.unrolled(work, from, results, strides);
+      }
+      case "reduce": {
+        const step = fusion.rowReduction(work.reducer, work.divisor, this.stepsOf(operands));
+        this.rowReductions.push(node);
+        return step;
+      }
       default:
         throw new Error(`A ${work.kind} must be stored before it is used.`);
     }
@@ -92,7 +123,8 @@ function explainer(dtype: Node["dtype"], axis: number, length: number): (evidenc
 }
 
 /** Whether a view of the node can be taken at its leaves. A view of checked work might skip the element that fails. */
-export const isViewable = (node: Pending): boolean => !node.gathers && !node.makesChecks && !needsOwnLaunch(node);
+export const isViewable = (node: Pending): boolean =>
+  !node.gathers && !node.makesChecks && !node.rows && !needsOwnLaunch(node);
 
 /** A copy of an expression with the view applied to its leaves. It is for one launch, so its reads are not tracked. */
 function throughView(given: Node, map: AxisMap, copies: Map<Node, Node>): Node {
@@ -108,6 +140,11 @@ function throughView(given: Node, map: AxisMap, copies: Map<Node, Node>): Node {
     copy = new Read(node.buffer, { ...applyAxisMap(map, node), dtype: node.dtype }, first.strides, node.checks);
   } else if (node.work.kind === "view") {
     copy = throughView(throughView(node.operands[0], node.work.map, new Map()), map, copies);
+  } else if (node.work.kind === "unrolled") {
+    node.use = "spent";
+    const [inner, innerCopies] = [withLastAxis(map, node.work.count), new Map()];
+    const operands = node.operands.map((operand) => throughView(operand, inner, innerCopies));
+    copy = new Pending(node.work, node.dtype, map.shape, operands);
   } else {
     node.use = "spent";
     const operands = node.operands.map((operand) => throughView(operand, map, copies));

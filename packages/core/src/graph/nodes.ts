@@ -52,10 +52,14 @@ export type Work =
   | { readonly kind: "gather"; readonly selection: Selection }
   /** The operands are the reducer's inputs, of which the first has the full shape. */
   | { readonly kind: "reduce"; readonly reducer: Reducer; readonly axes: readonly number[]; readonly divisor: number }
+  /** A reduction that fuses. Its operands are views with the node's axes, and then the reduced one. */
+  | { readonly kind: "unrolled"; readonly reducer: Reducer; readonly count: number; readonly divisor: number }
   /** The operands are two reads with the same batch axes, or one if the other is its transpose. */
   | ({ readonly kind: "product" } & ProductForm);
 
 export type ElementwiseWork = Extract<Work, { kind: "apply" }>;
+
+export type ReduceWork = Extract<Work, { kind: "reduce" }>;
 
 export const elementwise = (operation: Operation, role?: Role): ElementwiseWork => ({
   kind: "apply",
@@ -98,9 +102,11 @@ export function addWeight(weight: Weight, node: Node): void {
   addPin(weight, node.firstBuffer, node.pinnedBytes);
 }
 
+const COSTS = { view: 0, unrolled: 1, gather: 8, reduce: 8, product: 8, checkIndex: 12 };
+
 export function costOf(work: Work): number {
   if (work.kind === "call") return work.call.cost;
-  return work.kind === "apply" ? work.cost : work.kind === "view" ? 0 : 8;
+  return work.kind === "apply" ? work.cost : COSTS[work.kind];
 }
 
 /** A value that has not been computed. Its weight is an upper bound, since shared operands count each time. */
@@ -108,7 +114,8 @@ export class Pending implements Weight {
   readonly kind = "pending";
   readonly work: Work;
   readonly dtype: DType;
-  readonly shape: Shape;
+  /** Changes only for a reduction of rows, which may gain a last axis of length 1. */
+  shape: Shape;
   readonly size: number;
   /** Emptied once the node is stored. */
   operands: Node[];
@@ -132,6 +139,9 @@ export class Pending implements Weight {
   /** What the expression has in it. */
   gathers: boolean;
   makesChecks: boolean;
+  unrolls: boolean;
+  /** The shape of the rows that it reduces, or that pending reductions below it do, if one kernel may do it all. */
+  rows: Shape | undefined = undefined;
   /** Whether it is a product, or has one below it that it may be folded into. */
   holdsProduct: boolean;
   /** Whether a second kernel is to compute it, or some of its expression. */
@@ -148,6 +158,7 @@ export class Pending implements Weight {
     this.operands = operands;
     this.cost = costOf(work);
     this.gathers = work.kind === "gather";
+    this.unrolls = work.kind === "unrolled";
     this.holdsProduct = work.kind === "product";
     this.makesChecks = work.kind === "checkIndex" || (work.kind === "call" && work.call.explain !== undefined);
     this.mayFail = this.makesChecks;
@@ -163,10 +174,12 @@ export class Pending implements Weight {
       operand.users++;
       this.mayFail ||= operand.mayFail;
       this.gathers ||= operand.gathers;
+      this.unrolls ||= operand.unrolls;
       this.holdsProduct ||= operand.holdsProduct;
       this.recomputes ||= operand.recomputes;
       this.makesChecks ||= operand.makesChecks;
     }
+    if (work.kind === "unrolled") this.cost *= work.count;
   }
 }
 

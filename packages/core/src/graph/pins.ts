@@ -1,6 +1,8 @@
 import type { Device } from "../device/device.ts";
+import { sizeOf } from "../layout/shape.ts";
 import { survivorsOf } from "../memory/collector.ts";
 import { weigh } from "./cuts.ts";
+import { defer } from "./deferred.ts";
 import { store } from "./evaluate.ts";
 import type { Pending } from "./nodes.ts";
 
@@ -48,6 +50,10 @@ export function limitPins(device: Device, node: Pending): void {
   const [source] = node.operands;
   const isSparse = node.work.kind === "gather" && source.kind === "read" && source.size > SPARSE_GATHER * node.size;
   if (node.pinnedBytes <= fairBytes && !isSparse) return;
+  if (node.rows && node.size < sizeOf(node.rows)) {
+    defer(device, node);
+    return;
+  }
   // Shared operands have been counted more than once.
   if (node.pinnedBytes > MOST_BYTES_EACH || node.largestPinBytes <= fairBytes) weigh(node);
   if (isSparse || node.pinnedBytes > Math.max(fairBytes, MOST_BYTES_EACH)) {

@@ -17,6 +17,8 @@ export interface Overwrite {
   readonly isFull: boolean;
   /** A read that the write itself uses once, element for element, so that it need not be kept. */
   readonly ownRead?: Read;
+  /** Whether the write itself fills the rest of a new buffer. */
+  readonly fillsGaps?: boolean;
 }
 
 /**
@@ -24,7 +26,7 @@ export interface Overwrite {
  * That is the storage's own, with the reads in the way moved out; or a new one, for the caller to swap in.
  * It never computes a reader.
  */
-export function bufferToWrite(storage: Storage, { region, isFull, ownRead }: Overwrite): Buffer {
+export function bufferToWrite(storage: Storage, { region, isFull, ownRead, fillsGaps }: Overwrite): Buffer {
   const { device } = storage;
   const written = isFull ? sizeOf(region.shape) : 0;
   if (isFull && region.isWhole && storage.pending) return device.runtime.allocate(storage.dtype, storage.size);
@@ -37,6 +39,7 @@ export function bufferToWrite(storage: Storage, { region, isFull, ownRead }: Ove
     const isMixed =
       region.dtype !== buffer.dtype || buffer.reads.some((read) => read.dtype !== buffer.dtype && isNeeded(read));
     if (isMixed) return copyOf(device, buffer, [rowMajor([buffer.size])]);
+    if (fillsGaps) return copyOf(device, buffer, []);
     const gaps = 2 * written >= buffer.size && gapsAround(region, buffer.size);
     if (buffer.bytes <= SMALL_BYTES && written < buffer.size) return copyOf(device, buffer, [rowMajor([buffer.size])]);
     if (gaps) return copyOf(device, buffer, gaps);

@@ -3,6 +3,7 @@ import { bytesOf, type DType } from "../dtypes.ts";
 import { type Layout, rowMajorStrides } from "../layout/layout.ts";
 import { type Shape, sizeOf } from "../layout/shape.ts";
 import type { Buffer } from "../memory/buffer.ts";
+import { computeDeferred } from "./deferred.ts";
 import { store } from "./evaluate.ts";
 import { type Pending, releaseOperands } from "./nodes.ts";
 
@@ -43,6 +44,7 @@ export class Storage {
     if (this.expression) {
       this.contents = store(this.device, this.expression).buffer;
       this.expression = undefined;
+      computeDeferred();
     }
     return this.contents as Buffer;
   }
@@ -61,6 +63,7 @@ export class Storage {
   /** One array is disposed of. The last takes the contents with it. */
   release(): void {
     if (--this.arrays > 0) return;
+    if (!this.pending) computeDeferred();
     if (!this.pending && this.buffer().bytes >= WORTH_COLLECTING_BYTES) this.buffer().dropDeadReads(false);
     this.replace(undefined);
   }

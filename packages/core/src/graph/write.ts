@@ -10,17 +10,34 @@ import { elementwise, type Node, type Pending, releaseOperands } from "./nodes.t
 import { bufferToWrite } from "./protect.ts";
 import type { Value } from "./value.ts";
 
+/** Shorter rows are not vectorised along their length. */
+const SHORTEST_ROW = 16;
+
+/** Whether the kernel that writes most of a buffer, as a stencil does, can copy the edges as it passes them. */
+function mayFillGaps(target: Value, node: Node): boolean {
+  const { storage, shape, strides } = target;
+  if (!storage.device.schedules.mapOver || target.dtype !== storage.dtype || 4 * target.size < 3 * storage.size)
+    return false;
+  if (node.kind === "pending" && (node.rows || node.holdsProduct)) return false;
+  const last = shape.length - 1;
+  for (let axis = 0; axis < last; axis++) if (strides[axis] < shape[axis + 1] * strides[axis + 1]) return false;
+  return strides[last] === 1 && shape[last] >= SHORTEST_ROW;
+}
+
 /** Writes a node of the target's dtype and shape, which nothing else uses. The node is read as it was before. */
 export function write(target: Value, node: Pending, ownRead?: Read): void {
   const { storage, size, isWhole } = target;
   if (size > 0) {
     const value = isWhole ? node : verified(storage.device, node);
+    const fillsGaps = !isWhole && mayFillGaps(target, value);
+    const old = fillsGaps ? storage.buffer() : undefined;
     const buffer = bufferToWrite(storage, {
       region: target,
       isFull: true,
       ownRead: value === node ? ownRead : undefined,
+      fillsGaps,
     });
-    const checks = computeInto(storage.device, regionOf(buffer, target), value);
+    const checks = computeInto(storage.device, regionOf(buffer, target), value, old === buffer ? undefined : old);
     commit(target, buffer, isWhole ? checks : joinChecks(buffer.checks, checks));
   }
   releaseOperands(node);

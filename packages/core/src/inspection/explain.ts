@@ -105,7 +105,7 @@ function copyOf(given: Node, copies = new Map<Node, Node>()): Node {
   if (copy) return copy;
   if (node.kind === "pending") {
     const operands = node.operands.map((operand) => copyOf(operand, copies));
-    copy = new Pending(node.work, node.dtype, node.shape, operands);
+    copy = Object.assign(new Pending(node.work, node.dtype, node.shape, operands), { rows: node.rows });
   } else {
     copy = node.kind === "read" ? new Read(node.buffer, node, node.firstStrides, node.checks) : node;
   }

@@ -84,7 +84,13 @@ export function toLists(given: TypedArray, shape: Shape, { operation, dtype, big
   return shape.length === 0 ? list(0)[0] : list(0);
 }
 
+/** A new typed array's bytes would cost more to reach than the rest of a read. */
+const ITEM_BYTES = new ArrayBuffer(16);
+
 /** The value of an array of one element. */
 export function itemOf(operation: string, x: Value, bigint = false): number | bigint | boolean {
-  return toLists(download(x), [], { operation, dtype: x.dtype, bigint }) as number | bigint | boolean;
+  const dtype = widened(x.dtype);
+  downloadBytes(x, new Uint8Array(ITEM_BYTES, 0, bytesOf(dtype)), dtype);
+  const elements = new TYPED_ARRAYS[realOf(dtype) as BasicType](ITEM_BYTES, 0, isComplex(dtype) ? 2 : 1);
+  return toLists(elements, [], { operation, dtype: x.dtype, bigint }) as number | bigint | boolean;
 }

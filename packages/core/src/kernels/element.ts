@@ -1,9 +1,13 @@
-import { type AccessHints, frontend, isFloat, isSigned, type Memory, type Term } from "@lanewise/compiler";
+import { type AccessHints, frontend, isFloat, isSigned, type Memory, realOf, type Term } from "@lanewise/compiler";
+import { bytesOf, type DType } from "../dtypes.ts";
 import type { Buffer } from "../memory/buffer.ts";
 import { reportFailure } from "./failure.ts";
 import type { Fusion } from "./fusion.ts";
 import type { MemoryStep, Program, Step } from "./program.ts";
+import { identityOf } from "./reducers.ts";
 import type { Source } from "./template.ts";
+
+const CACHE_LINE = 64;
 
 /** What every kernel that runs a program is launched with. */
 export interface FusedContext {
@@ -15,6 +19,8 @@ type AnySource = Pick<Source<FusedContext>, "builder" | "scalar" | "index" | "bu
 /** How a schedule changes the direct loads and stores of an element. */
 export interface Overrides {
   readonly hints?: (step: MemoryStep) => AccessHints;
+  /** For the loads with which an unrolled reduction reaches each new cache line of a contiguous row. */
+  readonly rowHints?: AccessHints;
   /** Gives a value that the schedule has staged itself. */
   readonly load?: (access: number) => Term | undefined;
 }
@@ -32,8 +38,49 @@ export function firstOffsets(source: AnySource, count: number): Term[] {
 
 /** Writes a program's work for the one element that the accesses have reached, and returns its results. */
 export function writeElement(source: AnySource, program: Program, offsets: Term[], overrides: Overrides = {}): Term[] {
+  const terms = writeSteps(source, program, program.outer, offsets, [], overrides);
+  return program.results.map((result) => terms[result]);
+}
+
+export const divisorOf = (source: AnySource, { dtype, slot }: { dtype: DType; slot: number }): Term =>
+  source.scalar(`scalar${slot}`, realOf(dtype), ({ fusion }) => fusion.scalars[slot]);
+
+function writeUnrolled(
+  source: AnySource,
+  program: Program,
+  step: Step & { kind: "unrolled" },
+  offsets: Term[],
+  rowHints: AccessHints = {},
+): Term {
+  const { reducer, count, from, access, moves, slot } = step;
+  const inner = [...program.steps.keys()].slice(from, program.steps.indexOf(step));
+  const strides = moves.map((move, at) =>
+    move < 2
+      ? source.builder.index(move)
+      : source.index(`scalar${slot + 1 + at}`, ({ fusion }) => fusion.scalars[slot + 1 + at] as number),
+  );
+  const elements = Array.from({ length: count }, (_, round) => {
+    const moved = offsets.map((offset, at) => offset.add(strides[at - access]?.mul(round) ?? 0));
+    const terms = writeSteps(source, program, inner, moved, [], {
+      hints: (load) =>
+        moves[load.access - access] === 1 && (round * bytesOf(load.dtype)) % CACHE_LINE === 0 ? rowHints : {},
+    });
+    return step.results.map((result) => terms[result]);
+  });
+  return reducer.finish(reducer.fold(identityOf(source.builder, reducer), elements), () => divisorOf(source, step));
+}
+
+/** Writes some of a program's steps, given the values of the others that they use. Gives the values by step. */
+export function writeSteps(
+  source: AnySource,
+  program: Program,
+  numbers: readonly number[],
+  offsets: Term[],
+  known: readonly Term[],
+  overrides: Overrides = {},
+): Term[] {
   const { builder } = source;
-  const terms: Term[] = [];
+  const terms = known.slice();
   const results: Term[][] = [];
   const indexArgument = (slot: number): Term =>
     source.index(`scalar${slot}`, ({ fusion }) => fusion.scalars[slot] as number);
@@ -42,7 +89,7 @@ export function writeElement(source: AnySource, program: Program, offsets: Term[
       ? [offsets[step.access], overrides.hints?.(step)]
       : [offsets[step.access].add(terms[step.displacement]), undefined];
 
-  function write(step: Step): Term {
+  function write(step: Step, number: number): Term {
     switch (step.kind) {
       case "constant": {
         const { slot } = step;
@@ -60,12 +107,12 @@ export function writeElement(source: AnySource, program: Program, offsets: Term[
         const { slot } = step;
         const report = (evidence: Term[]): void =>
           reportFailure(source, `check${slot}`, ({ fusion }) => fusion.ownChecks[slot], evidence);
-        results[terms.length] = step.call.write(
+        results[number] = step.call.write(
           builder,
           step.operands.map((operand) => terms[operand]),
           report,
         );
-        return results[terms.length][0];
+        return results[number][0];
       }
       case "result":
         return results[step.of][step.index];
@@ -73,8 +120,14 @@ export function writeElement(source: AnySource, program: Program, offsets: Term[
         return checkIndex(source, terms[step.operand], step.slot).to(step.dtype);
       case "displace":
         return step.operands
-          .map((operand, at) => terms[operand].to("index").mul(indexArgument(step.slot + at)))
+          .map((operand, at, { length }) =>
+            terms[operand].to("index").mul(step.endsInOne && at === length - 1 ? 1 : indexArgument(step.slot + at)),
+          )
           .reduce((sum, term) => sum.add(term));
+      case "unrolled":
+        return writeUnrolled(source, program, step, offsets, overrides.rowHints);
+      case "row":
+        throw new Error("A row's reduction must be written before its elements.");
       case "store": {
         const [memory, [offset, hints], value] = [memoryOf(source, step), place(step), terms[step.value]];
         const store = (): void =>
@@ -88,8 +141,8 @@ export function writeElement(source: AnySource, program: Program, offsets: Term[
     }
   }
 
-  for (const step of program.steps) terms.push(write(step));
-  return program.results.map((result) => terms[result]);
+  for (const number of numbers) terms[number] = write(program.steps[number], number);
+  return terms;
 }
 
 function checkIndex(source: AnySource, given: Term, slot: number): Term {

@@ -5,6 +5,7 @@ import type { Layout } from "../layout/layout.ts";
 import type { Shape } from "../layout/shape.ts";
 import { type Check, joinChecks, NO_CHECKS, type Region } from "../memory/buffer.ts";
 import { type Call, type Operation, Program, type Step, type StoreMode } from "./program.ts";
+import type { Reducer } from "./reducers.ts";
 import { Trie } from "./trie.ts";
 
 /** A layout that the loops walk: a region of a buffer, or a ramp, which has none. It broadcasts to the loops' shape. */
@@ -87,8 +88,42 @@ export class Fusion {
 
   displace(operands: readonly number[], strides: readonly number[]): number {
     const slot = this.scalars.push(...strides) - strides.length;
-    const entry = operands.reduce((trie, operand) => trie.at(operand), this.cursor.at("displace").at(operands.length));
-    return this.add(entry, entry.value ?? { kind: "displace", operands, slot });
+    const endsInOne = strides[strides.length - 1] === 1;
+    const entry = operands.reduce(
+      (trie, operand) => trie.at(operand),
+      this.cursor.at("displace").at(endsInOne).at(operands.length),
+    );
+    return this.add(entry, entry.value ?? { kind: "displace", operands, slot, endsInOne });
+  }
+
+  get stepCount(): number {
+    return this.steps.length;
+  }
+
+  /** Reduces `count` rounds of the steps since `from`, whose accesses are the last ones and move by `strides`. */
+  unrolled(
+    { reducer, count, divisor }: { readonly reducer: Reducer; readonly count: number; readonly divisor: number },
+    from: number,
+    results: readonly number[],
+    strides: readonly number[],
+  ): number {
+    const slot = this.scalars.push(divisor, ...strides) - strides.length - 1;
+    const moves = strides.map((stride) => (stride === 0 || stride === 1 ? stride : 2));
+    const access = this.accesses.length - strides.length;
+    const key = this.cursor.at("unrolled").at(reducer).at(count).at(from);
+    const entry = [...results, -1, ...moves].reduce((trie, each) => trie.at(each), key);
+    const { dtype } = reducer;
+    return this.add(
+      entry,
+      entry.value ?? { kind: "unrolled", dtype, reducer, count, from, results, access, moves, slot },
+    );
+  }
+
+  /** A reduction along the last axis, as each element of the row sees it. Only `Schedules.rows` can run it. */
+  rowReduction(reducer: Reducer, divisor: number, results: readonly number[]): number {
+    const slot = this.scalars.push(divisor) - 1;
+    const entry = results.reduce((trie, result) => trie.at(result), this.cursor.at("row").at(reducer));
+    return this.add(entry, entry.value ?? { kind: "row", dtype: reducer.dtype, reducer, results, slot });
   }
 
   store(region: Region, value: number, options?: StoreOptions): void {

@@ -69,8 +69,9 @@ export type NestForm = readonly number[];
 
 export function formOf({ strides }: Nest): NestForm {
   const form = [strides.length];
-  for (const along of strides) {
-    for (const stride of along) form.push(stride === 1 ? 1 : stride === 0 ? 0 : 2);
+  for (let loop = 0; loop < strides.length; loop++) {
+    const along = strides[loop];
+    for (let at = 0; at < along.length; at++) form.push(along[at] === 1 ? 1 : along[at] === 0 ? 0 : 2);
   }
   return form;
 }

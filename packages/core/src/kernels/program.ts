@@ -1,5 +1,6 @@
 import type { Builder, Term } from "@lanewise/compiler";
 import { bytesOf, type DType } from "../dtypes.ts";
+import type { Reducer } from "./reducers.ts";
 
 /** An elementwise function at one choice of dtypes. Its identity is part of a kernel's key. */
 export interface Operation {
@@ -46,8 +47,36 @@ export type Step =
   | { readonly kind: "result"; readonly dtype: DType; readonly of: number; readonly index: number }
   /** A user's index made non-negative, or 0 with a failed check. */
   | { readonly kind: "checkIndex"; readonly dtype: DType; readonly operand: number; readonly slot: number }
-  /** The sum of indices times the strides from `slot` on. */
-  | { readonly kind: "displace"; readonly operands: readonly number[]; readonly slot: number }
+  /** The sum of indices times the strides from `slot` on, of which the last may be known to be 1. */
+  | {
+      readonly kind: "displace";
+      readonly operands: readonly number[];
+      readonly slot: number;
+      readonly endsInOne: boolean;
+    }
+  /**
+   * Reduces `count` rounds of the steps since `from`, which nothing else uses. In each round the accesses from `access`
+   * on move: by 0, by 1, or for 2 by an argument. The slot is the divisor's, and the strides follow it.
+   */
+  | {
+      readonly kind: "unrolled";
+      readonly dtype: DType;
+      readonly reducer: Reducer;
+      readonly count: number;
+      readonly from: number;
+      readonly results: readonly number[];
+      readonly access: number;
+      readonly moves: readonly number[];
+      readonly slot: number;
+    }
+  /** The reduction of `results` over the element's whole row. The slot is the divisor's. */
+  | {
+      readonly kind: "row";
+      readonly dtype: DType;
+      readonly reducer: Reducer;
+      readonly results: readonly number[];
+      readonly slot: number;
+    }
   | {
       readonly kind: "store";
       readonly dtype: DType;
@@ -65,11 +94,17 @@ export class Program {
   readonly steps: readonly Step[];
   /** The steps whose values a reduction takes. */
   readonly results: readonly number[];
+  /** For each step, how many times an element runs it: more than once within an unrolled reduction. */
+  readonly rounds: readonly number[];
+  /** The steps outside unrolled reductions. */
+  readonly outer: readonly number[];
   /** The loads and stores that follow their layouts, so that they can be tiled or aligned. */
   readonly direct: readonly MemoryStep[];
   /** The access that decides the order of the loops: the first store's. */
   readonly target: number | undefined;
   readonly scatters: boolean;
+  /** Whether it has loads that are not direct. */
+  readonly gathers: boolean;
   /** Whether a user's function in it loops. */
   readonly hasLoop: boolean;
   readonly cost: number;
@@ -81,17 +116,23 @@ export class Program {
     const memory = steps.filter((step) => step.kind === "load" || step.kind === "store");
     this.steps = steps;
     this.results = results;
-    this.direct = memory.filter((step) => step.displacement === undefined);
+    const rounds = steps.map(() => 0);
+    for (const [at, step] of steps.entries()) if (step.kind === "unrolled") rounds.fill(step.count, step.from, at);
+    this.outer = [...steps.keys()].filter((at) => rounds[at] === 0);
+    this.rounds = rounds.map((count) => count || 1);
+    this.direct = memory.filter((step) => step.displacement === undefined && rounds[steps.indexOf(step)] === 0);
     this.target = memory.find((step) => step.kind === "store")?.access;
     this.scatters = memory.some((step) => step.kind === "store" && step.displacement !== undefined);
+    this.gathers = memory.some((step) => step.kind === "load" && !this.direct.includes(step));
     this.hasLoop = steps.some((step) => step.kind === "call" && step.call.hasLoop);
-    this.cost = steps.reduce((cost, step) => cost + costOf(step), 0);
+    this.cost = steps.reduce((cost, step, at) => cost + this.rounds[at] * costOf(step), 0);
     this.widestBytes = Math.max(...steps.map(widestBytesOf));
     this.narrowestBytes = Math.min(this.widestBytes, ...memory.map(({ dtype }) => bytesOf(dtype)));
   }
 }
 
-function costOf(step: Step): number {
+export function costOf(step: Step): number {
+  if (step.kind === "unrolled") return step.count;
   if (step.kind === "apply") return step.operation.cost;
   if (step.kind === "call") return step.call.cost;
   return step.kind === "constant" ? 0 : step.kind === "displace" ? 8 : 1;
@@ -101,5 +142,7 @@ function costOf(step: Step): number {
 function widestBytesOf(step: Step): number {
   if (step.kind === "displace" || step.kind === "constant") return 1;
   if (step.kind === "call") return step.call.widestBytes;
+  if (step.kind === "unrolled" || step.kind === "row")
+    return Math.max(...[step.dtype, ...step.reducer.state].map(bytesOf));
   return Math.max(...[step.dtype, ...(step.kind === "apply" ? step.operation.inputs : [])].map(bytesOf));
 }

@@ -31,7 +31,8 @@ function pairwise<T>(items: T[], combine: (a: T, b: T) => T): T {
 export function remembered<Keys extends unknown[]>(make: (...keys: Keys) => Reducer): (...keys: Keys) => Reducer {
   const made = new Trie<Reducer>();
   return (...keys) => {
-    const entry = keys.reduce<Trie<Reducer>>((trie, key) => trie.at(key), made);
+    let entry = made;
+    for (let at = 0; at < keys.length; at++) entry = entry.at(keys[at]);
     entry.value ??= make(...keys);
     return entry.value;
   };
@@ -133,7 +134,7 @@ export const positionOfExtreme = remembered((which: "min" | "max", given: DType,
     identity: [worstOf(which, dtype), integerRange(position)[1]],
     fold(state, elements) {
       const fold = foldByCombining(combine);
-      if (elements.length === 1) return fold(state, elements);
+      if (elements.length <= 2) return fold(state, elements);
       // After the first few elements a new record is rare, and looking for one costs a fifth of tracking it.
       const [best] = state;
       const loses = elements.map(([value]) => (which === "min" ? value.to(dtype).gt(best) : value.to(dtype).lt(best)));

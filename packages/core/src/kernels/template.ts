@@ -52,6 +52,18 @@ interface Loaded<Context> {
   readonly getters: readonly ((context: Context) => unknown)[];
 }
 
+function launch<Context>(
+  runtime: Runtime,
+  { code, getters }: Loaded<Context>,
+  context: Context,
+  groups: number,
+  work: number,
+): void {
+  const args = new Array(getters.length);
+  for (let at = 0; at < getters.length; at++) args[at] = getters[at](context);
+  runtime.launch(code, args, groups, work);
+}
+
 /**
  * A family of kernels. The code depends only on the `Variant`, whose fields are compared by identity, or element by
  * element if they are lists; all else comes from the `Context` as arguments. So a cached kernel is never a stale one.
@@ -66,10 +78,24 @@ export class KernelTemplate<Variant extends object, Context> {
   }
 
   launch(runtime: Runtime, variant: Variant, context: Context, groups: number, work: number): void {
-    const { code, getters } = this.entry(runtime, variant).value ?? this.compile(runtime, variant);
-    const args = new Array(getters.length);
-    for (let at = 0; at < getters.length; at++) args[at] = getters[at](context);
-    runtime.launch(code, args, groups, work);
+    launch(runtime, this.loaded(runtime, variant), context, groups, work);
+  }
+
+  /** A launch that can be repeated with other contexts, and finds its kernel only once. */
+  prepare(variant: Variant, groups: number, work: number): (runtime: Runtime, context: Context) => void {
+    let kernels: Runtime["kernels"] | undefined;
+    let loaded: Loaded<Context>;
+    return (runtime, context) => {
+      if (kernels !== runtime.kernels) {
+        loaded = this.loaded(runtime, variant);
+        kernels = runtime.kernels;
+      }
+      launch(runtime, loaded, context, groups, work);
+    };
+  }
+
+  private loaded(runtime: Runtime, variant: Variant): Loaded<Context> {
+    return this.entry(runtime, variant).value ?? this.compile(runtime, variant);
   }
 
   private entry(runtime: Runtime, variant: Variant): Trie<Loaded<Context>> {

@@ -35,3 +35,8 @@ export function applyAxisMap({ shape, start, moves }: AxisMap, layout: Layout): 
     offset: start.reduce((offset, coordinate, axis) => offset + coordinate * strideAlong(axis), layout.offset),
   };
 }
+
+/** The same view of a source that has one more axis at its end, which the view keeps whole. */
+export function withLastAxis({ shape, start, moves }: AxisMap, length: number): AxisMap {
+  return { shape: [...shape, length], start: [...start, 0], moves: [...moves, { axis: start.length, step: 1 }] };
+}

@@ -11,7 +11,7 @@ const UNIT_STRIDE = [1];
 
 export function rowMajorStrides(shape: Shape): readonly number[] {
   if (shape.length === 1) return UNIT_STRIDE;
-  const strides = [...shape];
+  const strides = shape.slice();
   for (let axis = shape.length - 1, stride = 1; axis >= 0; axis--) {
     strides[axis] = stride;
     stride *= shape[axis];
@@ -85,8 +85,8 @@ export function spanOf({ shape, strides, offset }: Layout, modulus = 0): [first:
 
 /** False only if two non-empty layouts certainly share no element. It tells apart rows, columns and blocks. */
 export function mayOverlap(a: Layout, b: Layout): boolean {
-  const [[aFirst, aLast], [bFirst, bLast]] = [spanOf(a), spanOf(b)];
-  if (aLast < bFirst || bLast < aFirst) return false;
+  const [aSpan, bSpan] = [spanOf(a), spanOf(b)];
+  if (aSpan[1] < bSpan[0] || bSpan[1] < aSpan[0]) return false;
   return a.strides.every((stride) => {
     const modulus = Math.abs(stride);
     if (modulus <= 1) return true;
@@ -115,7 +115,14 @@ export function repeatsElements({ shape, strides }: Layout): boolean {
 
 /** The axes from the longest stride to the shortest. */
 export function axesByStride(strides: readonly number[], axes = axesOf(strides)): number[] {
-  return axes.sort((a, b) => Math.abs(strides[b]) - Math.abs(strides[a]));
+  // There are few, mostly in order, and the built-in sort costs half a microsecond to start.
+  for (let next = 1; next < axes.length; next++) {
+    const axis = axes[next];
+    let at = next;
+    for (; at > 0 && Math.abs(strides[axes[at - 1]]) < Math.abs(strides[axis]); at--) axes[at] = axes[at - 1];
+    axes[at] = axis;
+  }
+  return axes;
 }
 
 /** A layout of the same shape without gaps, whose axes keep their order in memory, their direction and their repeats. */
@@ -137,14 +144,20 @@ export function gapsAround(layout: Layout, size: number): Layout[] | undefined {
   const shape = axes.map((axis) => layout.shape[axis]);
   const strides = axes.map((axis) => Math.abs(layout.strides[axis]));
   const [first, last] = spanOf(layout);
-  const gaps: Layout[] = [rowMajor([first]), { ...rowMajor([size - last - 1]), offset: last + 1 }];
+  const after = size - last - 1;
+  const gaps: Layout[] =
+    first === after
+      ? [{ shape: [2, first], strides: [last + 1, 1], offset: 0 }]
+      : [rowMajor([first]), { shape: [after], strides: UNIT_STRIDE, offset: last + 1 }];
   for (let level = axes.length - 1, block = 1; level >= 0; level--) {
     if (strides[level] < block) return undefined;
-    gaps.push({
-      shape: [...shape.slice(0, level), shape[level] - 1, strides[level] - block],
-      strides: [...strides.slice(0, level + 1), 1],
-      offset: first + block,
-    });
+    if (strides[level] > block) {
+      gaps.push({
+        shape: shape.slice(0, level).concat(shape[level] - 1, strides[level] - block),
+        strides: strides.slice(0, level + 1).concat(1),
+        offset: first + block,
+      });
+    }
     block += (shape[level] - 1) * strides[level];
   }
   return gaps.filter((gap) => sizeOf(gap.shape) > 0);

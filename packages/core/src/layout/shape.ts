@@ -20,14 +20,20 @@ export function sameNumbers(a: readonly number[], b: readonly number[]): boolean
   return true;
 }
 
-export const axesOf = (shape: Shape): number[] => shape.map((_, axis) => axis);
+export function axesOf(shape: Shape): number[] {
+  const axes: number[] = [];
+  for (let axis = 0; axis < shape.length; axis++) axes.push(axis);
+  return axes;
+}
 
 /** Refuses a shape whose elements could not be counted or addressed exactly. */
 export function checkLimits(operation: string, shape: Shape): Shape {
   if (shape.length > MAX_RANK) {
     throw new ShapeError(`${operation}: ${shape.length} dimensions are more than the limit of ${MAX_RANK}.`);
   }
-  if (sizeOf(shape.map((length) => length || 1)) > 2 ** 48) {
+  let size = 1;
+  for (let axis = 0; axis < shape.length; axis++) size *= shape[axis] || 1;
+  if (size > 2 ** 48) {
     throw new ShapeError(`${operation}: the shape ${show(shape)} is past the limit of 2^48 elements.`);
   }
   return shape;
@@ -72,7 +78,7 @@ export function checkAxes(operation: string, given: unknown, rank: number): numb
 export function broadcastPair(a: Shape, b: Shape): Shape | undefined {
   if (b.length === 0 || sameNumbers(a, b)) return a;
   if (a.length < b.length) return broadcastPair(b, a);
-  const shape = [...a];
+  const shape = a.slice();
   for (let from = 0, axis = a.length - b.length; from < b.length; from++, axis++) {
     if (a[axis] === 1) shape[axis] = b[from];
     else if (b[from] !== 1 && b[from] !== a[axis]) return undefined;

@@ -6,7 +6,7 @@ const routines = new WeakMap<Work, string>();
 
 export function namedRoutine(sum: Value, routine: "dot" | "gemv" | "gemm"): Value {
   const { pending } = sum.storage;
-  if (pending?.work.kind === "reduce") routines.set(pending.work, routine);
+  if (pending?.work.kind === "reduce" || pending?.work.kind === "unrolled") routines.set(pending.work, routine);
   return sum;
 }
 

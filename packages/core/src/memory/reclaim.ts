@@ -7,6 +7,8 @@ import { type Block, openPools, type Pool } from "./pool.ts";
 const MEBIBYTE = 2 ** 20;
 const LEAST_HANDLES = 4096;
 const MOST_ARRAYS_PER_COLLECTION = 8;
+/** A loop that makes this many arrays between collections is unlikely to keep one for two of them. */
+const MANY_ARRAYS = 8;
 const IDLE_MS = 500;
 const WORTH_A_PAUSE_BYTES = 32 * MEBIBYTE;
 const AMPLE_BYTES = 256 * MEBIBYTE;
@@ -69,7 +71,10 @@ class Reclaimer {
     this.giveBack(handle);
   }
 
-  /** Collecting should take a tenth of a loop's time at most, whether the loop waits for its work or only queues it. */
+  /**
+   * Collecting should take a tenth of a loop's time at most, whether the loop waits for its work or only queues it. With
+   * small arrays it may take a quarter, since their next results then go to memory that is still in the cache.
+   */
   private isDue(pool: Pool, bytes: number): boolean {
     const garbage = this.bytesSinceCollection + bytes;
     if (garbage > pool.limit / 4) return true;
@@ -79,7 +84,10 @@ class Reclaimer {
     // A large GPU may gather more than is ample, but only in a loop so quick that collecting would hold it up.
     if (garbage <= pool.garbageBytes) return elapsedMs > 20 * this.collectionMs;
     const workMs = Math.max(garbage / BYTES_PER_MS, elapsedMs);
-    return garbage > AMPLE_BYTES || workMs > 10 * this.collectionMs;
+    return (
+      garbage > AMPLE_BYTES ||
+      workMs > (garbage > MANY_ARRAYS * this.largestSinceCollection ? 4 : 10) * this.collectionMs
+    );
   }
 
   private collect(): void {

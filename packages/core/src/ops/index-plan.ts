@@ -60,7 +60,11 @@ export function checkIndex(operation: string, index: number | bigint, axis: numb
 }
 
 const isBasic = (index: unknown): index is number | bigint | string | Slice | null =>
-  index === null || ["number", "bigint", "string"].includes(typeof index) || index instanceof Slice;
+  typeof index === "string" ||
+  typeof index === "number" ||
+  index === null ||
+  typeof index === "bigint" ||
+  index instanceof Slice;
 
 /** An index that is not a basic one, as an array, a list or a mask. */
 export function advancedIndex(operation: string, x: Value, given: unknown): Value | HostList | Mask | Positions {
@@ -108,10 +112,14 @@ function indexList(operation: string, given: unknown): HostList {
 
 /** Applies NumPy's rules to a list of indices. */
 export function parseIndex(operation: string, x: Value, given: readonly unknown[]): ParsedIndex {
-  const indices = given.map((index) => (isBasic(index) ? index : advancedIndex(operation, x, index)));
+  const indices = given.every(isBasic)
+    ? given
+    : given.map((index) => (isBasic(index) ? index : advancedIndex(operation, x, index)));
   const rank = x.shape.length;
-  let [consumed, ellipses] = [0, 0];
-  for (const index of indices) {
+  let consumed = 0;
+  let ellipses = 0;
+  for (let at = 0; at < indices.length; at++) {
+    const index = indices[at];
     if (index === "...") ellipses++;
     else if (index !== null) consumed += index instanceof Mask ? index.values.shape.length : 1;
   }
@@ -134,9 +142,12 @@ export function parseIndex(operation: string, x: Value, given: readonly unknown[
     strides.push(1);
   };
   // Beside index arrays, integers count as such too. Their axes stay in place only if they all stand together.
-  let [position, runs, wasAdvanced] = [0, 0, false];
+  let position = 0;
+  let runs = 0;
+  let wasAdvanced = false;
 
-  for (const index of indices) {
+  for (let at = 0; at < indices.length; at++) {
+    const index = indices[at];
     const isAdvanced = index !== null && typeof index !== "string" && !(index instanceof Slice);
     if (isAdvanced && !wasAdvanced) position = runs++ === 0 ? shape.length : 0;
     wasAdvanced = isAdvanced;
@@ -149,7 +160,7 @@ export function parseIndex(operation: string, x: Value, given: readonly unknown[
       for (let count = consumed; count < rank; count++) keep(x.shape[axis], 1);
     } else if (typeof index === "string" || index instanceof Slice) {
       const slice = typeof index === "string" ? parseSlice(operation, index) : index;
-      const [first, count] = slice.within(x.shape[axis]);
+      const { first, count } = slice.within(x.shape[axis]);
       offset += first * x.strides[axis];
       keep(count, slice.step);
     } else if (index instanceof Mask) {

@@ -67,11 +67,11 @@ function soleMask({ advanced }: ParsedIndex): { mask: Value; at: number } | unde
 export function get(x: Value, indices: readonly unknown[], operation = "get"): Value {
   const parsed = parseIndex(operation, x, indices);
   const { view } = parsed;
+  if (parsed.advanced.length === 0) return view.shape.length === 0 && !indices.includes("...") ? copy(view) : view;
   const sole = soleMask(parsed);
   if (sole?.mask.shape.length === view.shape.length) return compact(sole.mask, view);
   const plan = planFrom(operation, parsed);
-  const { arrays, selection } = plan;
-  if (!selection) return view.shape.length === 0 && !indices.includes("...") ? copy(view) : view;
+  const [{ arrays }, selection] = [plan, plan.selection as Selection];
   const { device } = x;
   const shape = selectedShape(operation, view, selection);
   // No kernel runs for an empty result, so none would find a bad index.

@@ -120,7 +120,10 @@ const splitting =
     const length = x.shape[axis];
     if (typeof cuts === "object" && !(cuts instanceof Value && cuts.shape.length === 0)) {
       const bounds = [0, ...checkWholes(operation, "each position", cuts), length];
-      return bounds.slice(1).map((end, index) => along(x, axis, ...new Slice(bounds[index], end, 1).within(length)));
+      return bounds.slice(1).map((end, index) => {
+        const { first, count } = new Slice(bounds[index], end, 1).within(length);
+        return along(x, axis, first, count);
+      });
     }
     const count = checkWhole(operation, "the number of sections", cuts, 1);
     const [least, longer] = [Math.floor(length / count), length % count];

@@ -1,13 +1,14 @@
 import { isComplex, isHalf, isSigned, type Literal, realOf } from "@lanewise/compiler";
 import { checkDType, type DType, isInexact, promote, toElement, widened } from "../dtypes.ts";
 import { DTypeError, ShapeError, show } from "../errors.ts";
-import { newValue, nodeOf, pending } from "../graph/build.ts";
+import { nodeOf } from "../graph/build.ts";
 import { type Node, Ramp } from "../graph/nodes.ts";
+import { reduced } from "../graph/reductions.ts";
 import type { Value } from "../graph/value.ts";
 import { counting, masked, ofComplex, spreadOfComplex } from "../kernels/derived-reducers.ts";
 import * as reducers from "../kernels/reducers.ts";
 import { rowMajorStrides } from "../layout/layout.ts";
-import { axesOf, broadcastsTo, checkAxes, type Shape, sizeOf } from "../layout/shape.ts";
+import { axesOf, broadcastsTo, checkAxes, type Shape } from "../layout/shape.ts";
 import { cast } from "./cast.ts";
 import { filled } from "./creation.ts";
 import { multiply } from "./elementwise.ts";
@@ -38,8 +39,8 @@ interface Declaration {
 export type ReductionFunction = (x: Value, axisOrOptions?: unknown, options?: unknown) => Value;
 
 function positionsAmong(shape: Shape, axes: readonly number[], dtype: DType): Ramp {
-  const reduced = shape.map((length, axis) => (axes.includes(axis) ? length : 1));
-  return new Ramp(dtype, { shape: reduced, strides: rowMajorStrides(reduced), offset: 0 });
+  const lengths = shape.map((length, axis) => (axes.includes(axis) ? length : 1));
+  return new Ramp(dtype, { shape: lengths, strides: rowMajorStrides(lengths), offset: 0 });
 }
 
 /** The axes that a reduction removes, and the shape that is left. */
@@ -50,9 +51,12 @@ export function reducedAxes(
   keepDims: unknown,
 ): { axes: number[]; shape: Shape } {
   const axes = axis == null ? axesOf(x.shape) : checkAxes(name, axis, x.shape.length);
-  const shape = checkFlag(name, "keepDims", keepDims)
-    ? x.shape.map((length, at) => (axes.includes(at) ? 1 : length))
-    : x.shape.filter((_, at) => !axes.includes(at));
+  const keeps = checkFlag(name, "keepDims", keepDims);
+  const shape: number[] = [];
+  for (let at = 0; at < x.shape.length; at++) {
+    if (!axes.includes(at)) shape.push(x.shape[at]);
+    else if (keeps) shape.push(1);
+  }
   return { axes, shape };
 }
 
@@ -77,6 +81,7 @@ export function reductionOptions<Key extends string>(
   const hasAxis = !isPlainObject(first);
   if (!hasAxis && second !== undefined) throw new TypeError(`${name}: the options must be the last argument.`);
   type Known = Key | "axis" | "keepDims";
+  if (hasAxis && second === undefined) return { axis: first } as Partial<Record<Known, unknown>>;
   if (!hasAxis) return checkOptions<Known>(name, first, ["axis", "keepDims", ...own]);
   return { ...checkOptions<Known>(name, second, ["keepDims", ...own]), axis: first };
 }
@@ -100,7 +105,8 @@ export function reduction(name: string, declaration: Declaration): ReductionFunc
     const converted = asked && promote(x.dtype, asked) !== asked && !(own.includes("correction") && isComplex(x.dtype));
     const given = converted ? cast(x, asked) : x;
     const input = cast(given, isComplex(asked ?? "bool") ? (asked as DType) : widened(given.dtype));
-    const count = sizeOf(axes.map((at) => x.shape[at]));
+    let count = 1;
+    for (let at = 0; at < axes.length; at++) count *= x.shape[axes[at]];
     let reducer = choose({ x: input, dtype: asked && widened(asked), count });
     const isRounded = reducer.dtype === "float32" && isHalf(asked ?? x.dtype);
     const dtype = isRounded ? (asked ?? x.dtype) : reducer.dtype;
@@ -120,10 +126,7 @@ export function reduction(name: string, declaration: Declaration): ReductionFunc
       reducer = masked(divides ? counting(reducer, count < 2 ** 31 ? "int32" : "int64") : reducer);
     }
     const divisor = mask ? correction : Math.max(count - correction, 0);
-    return cast(
-      newValue(device, pending(device, { kind: "reduce", reducer, axes, divisor }, reducer.dtype, shape, operands)),
-      dtype,
-    );
+    return cast(reduced(device, { kind: "reduce", reducer, axes, divisor }, shape, operands), dtype);
   };
 }
 

@@ -1,5 +1,8 @@
 import { IndexError, show } from "../errors.ts";
 
+const placed = (bound: number, length: number, least: number): number =>
+  Math.min(Math.max(bound < 0 ? bound + length : bound, least), length + least);
+
 /** A range of an axis, as Python's `start:stop:step`. Null leaves an end open. */
 export class Slice {
   readonly start: number | null;
@@ -19,14 +22,14 @@ export class Slice {
   }
 
   /** The first position and the count of those that it takes from an axis. */
-  within(length: number): [first: number, count: number] {
-    const { step } = this;
-    const [least, greatest] = step > 0 ? [0, length] : [-1, length - 1];
-    const place = (bound: number | null, open: number): number =>
-      bound === null ? open : Math.min(Math.max(bound < 0 ? bound + length : bound, least), greatest);
-    const first = place(this.start, step > 0 ? least : greatest);
-    const count = Math.ceil((place(this.stop, step > 0 ? greatest : least) - first) / step);
-    return count > 0 ? [first, count] : [0, 0];
+  within(length: number): { first: number; count: number } {
+    const { start, stop, step } = this;
+    const least = step > 0 ? 0 : -1;
+    const greatest = length + least;
+    const first = start === null ? (step > 0 ? least : greatest) : placed(start, length, least);
+    const end = stop === null ? (step > 0 ? greatest : least) : placed(stop, length, least);
+    const count = Math.ceil((end - first) / step);
+    return count > 0 ? { first, count } : { first: 0, count: 0 };
   }
 }
 

@@ -1,4 +1,3 @@
-import { randomBytes } from "node:crypto";
 import type { Builder, Input, Term } from "@lanewise/compiler";
 import type { Device } from "../device/device.ts";
 import { bytesOf, type DType } from "../dtypes.ts";
@@ -84,7 +83,7 @@ function workOf(sampler: Sampler, dtype: DType, widestBytes: number): Work {
 const BLOCK_BITS = 16;
 
 function checkSeed(given: unknown): bigint {
-  if (given === undefined) return randomBytes(8).readBigUInt64LE();
+  if (given === undefined) return crypto.getRandomValues(new BigUint64Array(1))[0];
   if (typeof given !== "bigint" && !Number.isInteger(given))
     throw new TypeError(`generator: the seed must be a whole number, not ${show(given)}.`);
   const seed = BigInt(given as number | bigint);

@@ -1,11 +1,12 @@
-import { type Cell, realOf, type Term } from "@lanewise/compiler";
+import { type Builder, realOf, type Term } from "@lanewise/compiler";
 import type { Runtime } from "../device/runtime.ts";
 import { firstOffsets } from "../kernels/element.ts";
 import { type Access, Fusion } from "../kernels/fusion.ts";
 import { Loops } from "../kernels/loops.ts";
 import { firstStridesOf, type NestForm, nestOver } from "../kernels/nest.ts";
+import { Plans } from "../kernels/plans.ts";
 import type { Program } from "../kernels/program.ts";
-import { merging, type Reducer, type State } from "../kernels/reducers.ts";
+import { identityOf, merging, type Reducer, type State } from "../kernels/reducers.ts";
 import type { Source } from "../kernels/template.ts";
 import { axesByStride, rowMajor } from "../layout/layout.ts";
 import { axesOf, type Shape, sizeOf } from "../layout/shape.ts";
@@ -36,29 +37,33 @@ export function dominantStrides(accesses: readonly Access[], shape: Shape): numb
   return best;
 }
 
-/** Reduces non-empty axes, in as many passes as the schedule needs to merge its parts. */
-export function reduce(runtime: Runtime, schedules: Schedules, reduction: Reduction): void {
-  const { fusion, axes, reducer, divisor, output } = reduction;
-  const { shape } = fusion;
-  const strides = dominantStrides(fusion.accesses, shape);
+const plans = new Plans(({ shape, accesses: inputs }, _, axes) => {
+  const strides = dominantStrides(inputs, shape);
   const order = axesByStride(strides, axesOf(shape)).filter((axis) => shape[axis] > 1);
-  const accesses = [...fusion.accesses, rowMajor(shape.map((length, axis) => (axes.includes(axis) ? 1 : length)))];
+  const accesses = [...inputs, rowMajor(shape.map((length, axis) => (axes.includes(axis) ? 1 : length)))];
   const runsAlongReduced = axes.includes(order[order.length - 1]);
   const kept = order.filter((axis) => !axes.includes(axis));
   // As in the distances between all pairs: in the output's order, a row of the input is used again while it is at hand.
   if (runsAlongReduced && kept.some((axis) => strides[axis] === REPEATED)) kept.sort((a, b) => a - b);
   const reduced = order.filter((axis) => axes.includes(axis));
+  return { kept: nestOver(shape, kept, accesses), reduced: nestOver(shape, reduced, accesses), runsAlongReduced };
+});
 
+/** Reduces non-empty axes, in as many passes as the schedule needs to merge its parts. */
+export function reduce(runtime: Runtime, schedules: Schedules, reduction: Reduction): void {
+  const { fusion, axes, reducer, divisor, output } = reduction;
+  const program = fusion.program(reduction.results);
+  const { kept, reduced, runsAlongReduced } = plans.for(fusion, program, axes);
   let partials: Buffer[] = [];
   schedules.reduce(runtime, {
     fusion,
-    program: fusion.program(reduction.results),
+    program,
     reducer,
     divisor,
-    kept: nestOver(shape, kept, accesses),
-    reduced: nestOver(shape, reduced, accesses),
+    kept,
+    reduced,
     outputCount: output.size,
-    count: sizeOf(shape) / output.size,
+    count: sizeOf(fusion.shape) / output.size,
     runsAlongReduced,
     outputsFor(parts) {
       if (parts === 1) return [output];
@@ -79,7 +84,8 @@ export function mergeParts(
   const layout = rowMajor([partials[0].size / into.output.size, into.output.size]);
   const fusion = new Fusion(layout.shape);
   const results = partials.map((buffer) => fusion.load(regionOf(buffer, layout)));
-  reduce(runtime, schedules, { ...into, fusion, results, axes: [0] });
+  const { reducer, divisor, output } = into;
+  reduce(runtime, schedules, { fusion, results, axes: [0], reducer, divisor, output });
   for (const buffer of partials) buffer.disown();
 }
 
@@ -122,24 +128,6 @@ export class ReductionSource<Context extends ReductionContext> {
     return [begin, begin.add(length).min(this.reduced.size())];
   }
 
-  /** A mutable state. */
-  accumulator(initial: State): { get(): State; set(state: State): void } {
-    const cells: Cell[] = initial.map((term) => this.source.builder.variable(term));
-    return {
-      get: () => cells.map((cell) => cell.get()),
-      set(state) {
-        for (const [piece, cell] of cells.entries()) cell.set(state[piece]);
-      },
-    };
-  }
-
-  /** Combines the states of the lanes or threads whose numbers differ in the bits from `from` up to `below`. */
-  combineLanes(state: State, from: number, below: number): State {
-    if (from >= below) return state;
-    const partner = state.map((term) => term.shuffleXor(from));
-    return this.combineLanes(this.variant.reducer.combine(state, partner), 2 * from, below);
-  }
-
   /** Writes one part's state, or the finished result, for the output that `offsets` have reached. */
   store(offsets: Term[], part: Term, state: State): void {
     const { source } = this;
@@ -154,5 +142,29 @@ export class ReductionSource<Context extends ReductionContext> {
   }
 }
 
+export interface Accumulator {
+  get(): State;
+  set(state: State): void;
+}
+
+/** A mutable state, which starts as the identity. */
+export function accumulator(builder: Builder, reducer: Reducer): Accumulator {
+  const cells = identityOf(builder, reducer).map((term) => builder.variable(term));
+  return {
+    get: () => cells.map((cell) => cell.get()),
+    set(state) {
+      for (const [piece, cell] of cells.entries()) cell.set(state[piece]);
+    },
+  };
+}
+
+/** Combines the states of the lanes or threads whose numbers differ in the bits from `from` up to `below`. */
+export function combineLanes(reducer: Reducer, state: State, from: number, below: number): State {
+  if (from >= below) return state;
+  const partner = state.map((term) => term.shuffleXor(from));
+  return combineLanes(reducer, reducer.combine(state, partner), 2 * from, below);
+}
+
 /** How many elements to fold at once. Each is a copy of the program, so a costly one gets fewer. */
-export const batchFor = (program: Program, most: number): number => (program.cost > 24 ? 2 : most);
+export const batchFor = ({ cost }: { readonly cost: number }, most: number): number =>
+  cost > 64 ? 1 : cost > 24 ? 2 : most;

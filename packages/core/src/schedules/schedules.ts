@@ -67,16 +67,31 @@ export interface ConvolutionJob {
   readonly output: Buffer;
 }
 
+/** Runs programs that reduce rows and use the results. */
+export interface RowSchedule {
+  takes(length: number): boolean;
+  /** Gives false, and runs nothing, if the rows do not lie along memory. `outputs` gives a buffer for each reduction. */
+  run(runtime: Runtime, fusion: Fusion, outputs: () => readonly Buffer[]): boolean;
+}
+
 /** How a family of devices runs each kind of work. There is one for CPUs and one for all GPUs. No work is empty. */
 export interface Schedules {
   /** Runs a program that stores its results, for each element, in any order. */
   map(runtime: Runtime, fusion: Fusion): void;
+  /**
+   * As `map`, and copies from `old` every element of the target's buffer that the store leaves out. The store's rows are
+   * contiguous, and rise through the buffer.
+   */
+  mapOver?(runtime: Runtime, fusion: Fusion, old: Buffer): void;
   /** As `map`, in row-major order. A device with no use for a single thread leaves it out. */
   mapInOrder?(runtime: Runtime, fusion: Fusion): void;
   /** As `mapInOrder`, and each element sees what those before it have stored. */
   mapOneByOne?(runtime: Runtime, fusion: Fusion): void;
   /** The order of combining depends on the pass alone, so that results repeat bit for bit. */
   reduce(runtime: Runtime, pass: ReductionPass): void;
+  readonly rows?: RowSchedule;
+  /** The longest axis whose reduction is quicker written out for each result. */
+  readonly longestUnrolled: number;
   /** As in `reduce`, the order of combining depends on the job alone. */
   scan(runtime: Runtime, job: ScanJob): void;
   tally(runtime: Runtime, job: TallyJob): void;

@@ -1,6 +1,7 @@
 import type { Builder, Memory, Term } from "@lanewise/compiler";
 import { isDenseSide, type PassSide, type ScratchLine, type TileSide } from "@lanewise/core";
 import { countTo } from "./sort/network.ts";
+import { transposed } from "./squares.ts";
 
 /** How many numbers of a dense line are copied in a round, where lines go one by one. */
 const LONE_STRETCH = 8;
@@ -26,18 +27,6 @@ export function arrangementOf(side: PassSide, lineStride: number, width: number,
 }
 
 const unchanged = (vectors: readonly Term[]): readonly Term[] => vectors;
-
-export function transposed(rows: readonly Term[]): readonly Term[] {
-  const lanes = countTo(rows.length);
-  let square = rows;
-  for (let bit = 1; bit < rows.length; bit *= 2) {
-    square = square.map((_, row, before) => {
-      const order = lanes.map((lane) => (lane & bit ? rows.length : 0) + (lane & ~bit) + (row & bit));
-      return before[row & ~bit].mix(before[row | bit], order);
-    });
-  }
-  return square;
-}
 
 /** A few vectors of one bundle, as they lie in memory and as the slots of `numbers`. */
 interface Piece {

@@ -1,7 +1,8 @@
 import type { Memory, Term } from "@lanewise/compiler";
 import { type Pair, type Points, type Precision, singlePoints, type Team } from "@lanewise/core";
-import { type Bundles, transposed } from "./fourier-bundles.ts";
+import type { Bundles } from "./fourier-bundles.ts";
 import { countTo } from "./sort/network.ts";
+import { transposed } from "./squares.ts";
 
 /** The points of a lone line that are taken together. The span of each stage but the last is most often a multiple. */
 const RUN = 4;

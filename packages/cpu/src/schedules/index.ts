@@ -1,10 +1,12 @@
-import { launchThreads, mirror, type Schedules } from "@lanewise/core";
+import { launchThreads, mirror, planned, type Schedules } from "@lanewise/core";
 import { convolve } from "./convolve.ts";
 import { directProduct, isDirect } from "./direct-product.ts";
 import { fourier, fourierLimits } from "./fourier.ts";
-import { map, mapInOrder } from "./map.ts";
+import { mapInOrder, planMap } from "./map.ts";
+import { mapOver } from "./map-over.ts";
 import { product } from "./product.ts";
 import { reduce } from "./reduce.ts";
+import { rowSchedule } from "./rows.ts";
 import { scan } from "./scan.ts";
 import { sortingSchedules } from "./sort/index.ts";
 import { tally } from "./tally.ts";
@@ -17,10 +19,13 @@ const SHORT_SUM = 16;
 
 export function cpuSchedules(geometry: CpuGeometry): Schedules {
   return {
-    map: (runtime, fusion) => map(geometry, runtime, fusion),
+    map: planned((fusion, program) => planMap(geometry, fusion, program)),
+    mapOver: mapOver(geometry),
     mapInOrder: (runtime, fusion) => mapInOrder(geometry, runtime, fusion),
     mapOneByOne: (runtime, fusion) => mapInOrder({ ...geometry, vectorBytes: 1 }, runtime, fusion),
     reduce: (runtime, pass) => reduce(geometry, runtime, pass),
+    rows: rowSchedule(geometry),
+    longestUnrolled: 32,
     scan: (runtime, job) => scan(geometry, runtime, job),
     tally: (runtime, job) => tally(geometry, runtime, job),
     sorting: sortingSchedules(geometry),

@@ -1,6 +1,5 @@
 import type { Term } from "@lanewise/compiler";
 import {
-  bytesOf,
   ceilDivide,
   type Fusion,
   findTransposition,
@@ -8,10 +7,9 @@ import {
   formOf,
   innerExtent,
   innerStrides,
-  isAligned,
   KernelTemplate,
   Loops,
-  type MemoryStep,
+  type MapLaunch,
   memoryOf,
   moveLoop,
   type Nest,
@@ -22,14 +20,13 @@ import {
   sizeOf,
   writeElement,
 } from "@lanewise/core";
-import { CHEAP, type CpuGeometry, vectorLoop, vectorsFor, widthFor } from "./vectors.ts";
+import { A_PAGE_AHEAD, streamingHints, streamsOutput } from "./streaming.ts";
+import { CHEAP, type CpuGeometry, doubled, vectorLoop, vectorsFor, widthFor } from "./vectors.ts";
 
 /** A task does about this many operations: enough to hide the cost of claiming it. */
 const TASK_WORK = 2 ** 17;
 /** Tasks begin at multiples of this, so that they share no cache line and their vectors stay aligned. */
 const TASK_UNIT = 256;
-/** An output this large would only push its inputs out of the cache. */
-const STREAMING_BYTES = 16 * 2 ** 20;
 
 const TILE_ROWS = 64;
 const TILE_COLUMNS = 64;
@@ -38,6 +35,8 @@ const PITCH = TILE_ROWS + 16;
 const MOST_STAGED = 4;
 /** How long a stretch of a long axis is taken at a time, when the axes inside it are short. */
 const STRIP = 512;
+
+export const taskLength = ({ cost }: Program): number => TASK_UNIT * Math.ceil(TASK_WORK / TASK_UNIT / cost);
 
 interface Context {
   readonly fusion: Fusion;
@@ -54,9 +53,6 @@ interface Variant {
   readonly streams: boolean;
 }
 
-const hintsFor = (streams: boolean) => (step: MemoryStep) =>
-  streams && step.kind === "store" ? { aligned: true, streaming: true } : {};
-
 /** Each task takes a range of elements in the order of the loops. */
 const flat = new KernelTemplate<Variant, Context>("map", (source, { program, form, width, streams }) => {
   const { builder } = source;
@@ -70,7 +66,8 @@ const flat = new KernelTemplate<Variant, Context>("map", (source, { program, for
     ({ offsets, begin, end }) =>
       vectorLoop(builder, vectorsFor(program, width), [begin, end], (position, isWhole) =>
         writeElement(source, program, loops.advance(offsets, loops.inner, position), {
-          hints: hintsFor(streams && isWhole),
+          hints: streamingHints(streams && isWhole),
+          rowHints: A_PAGE_AHEAD,
         }),
       ),
   );
@@ -115,7 +112,7 @@ const tiled = new KernelTemplate<Variant & { readonly staged: readonly number[] 
             const tile = tiles.get(access);
             return tile && builder.load(tile, cell(row, column));
           };
-          writeElement(source, program, at(row, column), { load, hints: hintsFor(streams && isWhole) });
+          writeElement(source, program, at(row, column), { load, hints: streamingHints(streams && isWhole) });
         }),
       );
     };
@@ -129,16 +126,6 @@ const tiled = new KernelTemplate<Variant & { readonly staged: readonly number[] 
   },
 );
 
-function streamsOutput(program: Program, fusion: Fusion, nest: Nest, size: number, width: number): boolean {
-  if (size * program.widestBytes < STREAMING_BYTES || program.scatters || width === 1) return false;
-  const target = program.target as number;
-  const { buffer, offset, dtype } = fusion.accesses[target];
-  const isInPlace = fusion.accesses.some((access, at) => at !== target && access.buffer === buffer);
-  const isLarge = dtype !== undefined && size * bytesOf(dtype) >= STREAMING_BYTES;
-  const rowsAreWhole = nest.extents.length === 1 || innerExtent(nest) % width === 0;
-  return isLarge && !isInPlace && rowsAreWhole && isAligned(nest, target, offset, width);
-}
-
 /** Where the inner loops are too short for a vector, the nest with a long one moved inside them. */
 function withLongLoopInside(nest: Nest, width: number): Nest | undefined {
   if (innerExtent(nest) >= width) return undefined;
@@ -148,10 +135,13 @@ function withLongLoopInside(nest: Nest, width: number): Nest | undefined {
 }
 
 /** Cheap work on a long run takes several registers at once, so that a narrow result still fills one. */
-function mapWidth(geometry: CpuGeometry, program: Program, nest: Nest): number {
+export function mapWidth(geometry: CpuGeometry, program: Program, nest: Nest): number {
   const width = widthFor(geometry, program.widestBytes);
-  // Each round of a loop waits for the last, so a second vector fills the gaps.
-  if (program.hasLoop && width > 1) return Math.min(2 * width, widthFor(geometry, 1));
+  // Each round of a loop, and each step of a long formula, waits for the last. A second vector fills the gaps.
+  const isChained =
+    program.hasLoop ||
+    (program.cost > CHEAP && !program.gathers && (nest.extents.length === 1 || innerExtent(nest) >= 8 * width));
+  if (isChained) return doubled(geometry, width);
   const isPlain =
     program.cost <= CHEAP &&
     nest.extents.length === 1 &&
@@ -159,8 +149,13 @@ function mapWidth(geometry: CpuGeometry, program: Program, nest: Nest): number {
   return isPlain ? Math.min(4 * width, widthFor(geometry, program.narrowestBytes)) : width;
 }
 
-export function map(geometry: CpuGeometry, runtime: Runtime, fusion: Fusion): void {
-  const program = fusion.program();
+/** Made apart from the planning, so that it keeps no fusion alive. */
+const launching =
+  (launch: (runtime: Runtime, context: Context) => void, nest: Nest, length: number, columns = 0): MapLaunch =>
+  (runtime, fusion) =>
+    launch(runtime, { fusion, nest, length, columns });
+
+export function planMap(geometry: CpuGeometry, fusion: Fusion, program: Program): MapLaunch {
   const size = sizeOf(fusion.shape);
   const work = size * program.cost;
   const natural = nestFollowing(fusion.shape, fusion.accesses, program.scatters ? undefined : program.target);
@@ -171,14 +166,17 @@ export function map(geometry: CpuGeometry, runtime: Runtime, fusion: Fusion): vo
   const variant = { program, form: formOf(nest), width, streams: streamsOutput(program, fusion, nest, size, width) };
 
   if (!tiling) {
-    const length = TASK_UNIT * Math.ceil(TASK_WORK / TASK_UNIT / program.cost);
-    flat.launch(runtime, variant, { fusion, nest, length, columns: 0 }, Math.ceil(size / length), work);
-    return;
+    const length = taskLength(program);
+    return launching(flat.prepare(variant, Math.ceil(size / length), work), nest, length);
   }
   const columns = transposition ? TILE_COLUMNS : STRIP;
   const tasks = Math.ceil(size / innerExtent(nest) / TILE_ROWS) * Math.ceil(innerExtent(nest) / columns);
-  const context = { fusion, nest, length: TILE_ROWS, columns };
-  tiled.launch(runtime, { ...variant, staged: transposition?.staged ?? [] }, context, tasks, work);
+  return launching(
+    tiled.prepare({ ...variant, staged: transposition?.staged ?? [] }, tasks, work),
+    nest,
+    TILE_ROWS,
+    columns,
+  );
 }
 
 export function mapInOrder(geometry: CpuGeometry, runtime: Runtime, fusion: Fusion): void {

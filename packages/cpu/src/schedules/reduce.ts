@@ -1,9 +1,9 @@
 import type { Term } from "@lanewise/compiler";
 import {
+  accumulator,
   batchFor,
   bytesOf,
   formOf,
-  identityOf,
   innerExtent,
   KernelTemplate,
   type ReductionContext,
@@ -15,7 +15,9 @@ import {
   type Source,
   writeElement,
 } from "@lanewise/core";
-import { type CpuGeometry, firstLanes, vectorLoop, vectorsFor, widthFor } from "./vectors.ts";
+import { acrossLanes, foldAlong } from "./fold.ts";
+import { READING_AHEAD } from "./streaming.ts";
+import { type CpuGeometry, vectorLoop, vectorsFor, widthFor } from "./vectors.ts";
 
 // The split into parts depends on none of the machine's numbers, so that the thread count cannot change a result.
 /** Elements in a task. */
@@ -26,6 +28,7 @@ const LANE_LENGTH = 4096;
 const TILE = 1024;
 /** Rows that are read side by side before the states go back to the tile. */
 const ROWS_AT_ONCE = 8;
+const SHORT_ROWS_AT_ONCE = 32;
 
 interface Context extends ReductionContext {
   readonly outputsPerTask: number;
@@ -34,6 +37,8 @@ interface Context extends ReductionContext {
 
 interface Variant extends ReductionVariant {
   readonly width: number;
+  /** Whether the rows are so short that reading them is reading one long run. */
+  readonly hasShortRows: boolean;
 }
 
 /** Walks the task's outputs, giving the part of their elements that it reduces. */
@@ -64,22 +69,13 @@ const along = new KernelTemplate<Variant, Context>("reduceAlong", (source, varia
     builder.for(outputs.begin, outputs.end, 1, (output) =>
       builder.lanes(width, (lane) => {
         const start = kept.advance(outputs.offsets, kept.inner, output);
-        const state = reduction.accumulator(identityOf(builder, reducer));
-        reduced.walk(start, ...reduction.rangeOf(part), ({ offsets, begin, end }) => {
-          const fold = (first: Term, count: number): void => {
-            const positions = Array.from({ length: count }, (_, at) => first.add(at * width).add(lane));
-            const elements = positions.map((at) =>
-              writeElement(source, program, reduced.advance(offsets, reduced.inner, at)),
-            );
-            state.set(reducer.fold(state.get(), elements));
-          };
-          const [batchesEnd, vectorsEnd] = [batch * width, width].map((unit) => end.sub(end.sub(begin).rem(unit)));
-          builder.for(begin, batchesEnd, batch * width, (first) => fold(first, batch));
-          builder.for(batchesEnd, vectorsEnd, width, (first) => fold(first, 1));
-          if (width > 1) firstLanes(lane, end.sub(vectorsEnd), () => fold(vectorsEnd, 1));
-        });
-        const combined = reduction.combineLanes(state.get(), 1, width).map((term) => term.firstLane());
-        reduction.store(start, part, combined);
+        const state = accumulator(builder, reducer);
+        reduced.walk(start, ...reduction.rangeOf(part), ({ offsets, begin, end }) =>
+          foldAlong({ reducer, state, lane, width, batch }, [begin, end], (at) =>
+            writeElement(source, program, reduced.advance(offsets, reduced.inner, at), READING_AHEAD),
+          ),
+        );
+        reduction.store(start, part, acrossLanes(reducer, state, width));
       }),
     ),
   );
@@ -102,14 +98,16 @@ const across = new KernelTemplate<Variant, Context>("reduceAcross", (source, var
       vectorLoop(builder, vectorsFor(program, width), [outputs.begin, outputs.end], (output) => {
         const start = kept.advance(outputs.offsets, kept.inner, output);
         const cell = output.sub(outputs.begin);
-        const state = reduction.accumulator(identityOf(builder, reducer));
+        const state = accumulator(builder, reducer);
         builder.if(top.gt(firstRow), () => state.set(tiles.map((tile) => builder.load(tile, cell))));
         reduced.walk(start, top, bottom, ({ offsets, begin, end }) => {
           const fold = (first: Term, count: number): void => {
             const rows = Array.from({ length: count }, (_, at) =>
               reduced.advance(offsets, reduced.inner, first.add(at)),
             );
-            const elements = rows.map((row) => writeElement(source, program, row));
+            const elements = rows.map((row) =>
+              writeElement(source, program, row, variant.hasShortRows ? READING_AHEAD : {}),
+            );
             state.set(reducer.fold(state.get(), elements));
           };
           const batchesEnd = end.sub(end.sub(begin).rem(batch));
@@ -127,7 +125,10 @@ const across = new KernelTemplate<Variant, Context>("reduceAcross", (source, var
 
 export function reduce(geometry: CpuGeometry, runtime: Runtime, pass: ReductionPass): void {
   const { fusion, program, reducer, count, outputCount } = pass;
-  const width = widthFor(geometry, Math.max(program.widestBytes, ...reducer.state.map(bytesOf)));
+  const width = widthFor(
+    geometry,
+    reducer.state.reduce((bytes, dtype) => Math.max(bytes, bytesOf(dtype)), program.widestBytes),
+  );
   const [run, columns] = [innerExtent(pass.reduced), innerExtent(pass.kept)];
   // Combining the lanes costs about as much as a few vectors do.
   const isAlong =
@@ -143,7 +144,8 @@ export function reduce(geometry: CpuGeometry, runtime: Runtime, pass: ReductionP
       : Math.min(rowsForWork, LANE_LENGTH);
   const parts = Math.ceil(count / partLength);
   // Rows that are short, or whose elements share cache lines, can be read to the end for one vector after another.
-  const rowsAtOnce = pass.runsAlongReduced ? partLength : columns <= 4 * width ? 32 * ROWS_AT_ONCE : ROWS_AT_ONCE;
+  const hasShortRows = !isAlong && !pass.runsAlongReduced && columns <= 16 * width;
+  const rowsAtOnce = pass.runsAlongReduced ? partLength : hasShortRows ? SHORT_ROWS_AT_ONCE : ROWS_AT_ONCE;
 
   const variant = {
     program,
@@ -152,6 +154,7 @@ export function reduce(geometry: CpuGeometry, runtime: Runtime, pass: ReductionP
     reduced: formOf(pass.reduced),
     isPartial: parts > 1,
     width,
+    hasShortRows,
   };
   const context = { fusion, pass, outputs: pass.outputsFor(parts), partLength, outputsPerTask, rowsAtOnce };
   const work = count * outputCount * (program.cost + reducer.state.length);

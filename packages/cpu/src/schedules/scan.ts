@@ -18,15 +18,21 @@ import {
   scanInParts,
   writeElement,
 } from "@lanewise/core";
+import { BLOCK, inLanes } from "./scan-lanes.ts";
+import { READING_AHEAD } from "./streaming.ts";
 import { CHEAP, type CpuGeometry, firstLanes, vectorLoop, vectorsFor, widthFor } from "./vectors.ts";
 
 // The split into parts depends on none of the machine's numbers, so that the thread count cannot change a result.
 /** Elements in a task. */
 const TASK_LENGTH = 2 ** 16;
+/** Not a power of two, so that parts which are read side by side do not compete for the same cache sets. */
+const PART_LENGTH = 2 ** 14 + 3 * BLOCK;
 /** This many tasks keep the threads busy, so the lines stay whole and are read only once. */
 const ENOUGH_TASKS = 8;
-/** Elements between refreshes of a state. Their count fits a byte. */
-const BLOCK = 128;
+/** Shorter lines leave most of a square empty. */
+const SHORTEST_IN_LANES = 16;
+/** A square of more lanes would not fit the registers. */
+const MOST_SCAN_LANES = 8;
 /** Lines whose states a task keeps in the cache together, and the rows that it reads side by side. */
 const TILE = 1024;
 const ROWS_AT_ONCE = 4;
@@ -70,7 +76,12 @@ const totalsAlong = new KernelTemplate<Variant, Context>("scanTotals", (source, 
       const state = scan.stateBefore(line, part);
       scan.along.walk(start, ...scan.rangeOf(part), ({ offsets, begin, end }) => {
         const fold = (first: Term): void => {
-          const element = writeElement(source, program, scan.along.advance(offsets, scan.along.inner, first.add(lane)));
+          const element = writeElement(
+            source,
+            program,
+            scan.along.advance(offsets, scan.along.inner, first.add(lane)),
+            READING_AHEAD,
+          );
           state.set(scanner.fold(state.get(), [element]));
         };
         const tail = end.sub(end.sub(begin).rem(width));
@@ -188,6 +199,19 @@ const across = new KernelTemplate<Variant, Context>("scanAcross", (source, varia
   });
 });
 
+/** A state of one piece takes one instruction an element, which is less than transposing does. */
+function suitsLanes({ scanner, along, length }: ScanJob, lanes: number, stretches: number): boolean {
+  const isReal = !scanner.dtype.startsWith("complex");
+  return (
+    lanes >= 4 &&
+    stretches >= lanes &&
+    along.extents.length === 1 &&
+    length >= SHORTEST_IN_LANES &&
+    isReal &&
+    scanner.state.length > 1
+  );
+}
+
 function planFor(geometry: CpuGeometry, runtime: Runtime, job: ScanJob): ScanPlan {
   const { program, scanner, lineCount, length } = job;
   const columns = innerExtent(job.lines);
@@ -195,7 +219,7 @@ function planFor(geometry: CpuGeometry, runtime: Runtime, job: ScanJob): ScanPla
   const linesPerTask = isAcross ? TILE : Math.ceil(TASK_LENGTH / length);
   const tasksPerPart = Math.ceil(lineCount / linesPerTask);
   // Across lines the work is all in vectors, so a second pass pays only where the lines are very long.
-  const rows = isAcross ? Math.ceil((64 * TASK_LENGTH) / Math.min(lineCount, TILE)) : TASK_LENGTH;
+  const rows = isAcross ? Math.ceil((64 * TASK_LENGTH) / Math.min(lineCount, TILE)) : PART_LENGTH;
   // Skipping what a sparse mask leaves out is as quick as counting it.
   const isSparse = job.writes === "compact" && length < 128 * TASK_LENGTH && 32 * job.outputs[0].size < length;
   const staysWhole = scanner.prefersOrder || isSparse || tasksPerPart >= ENOUGH_TASKS || length < 2 * rows;
@@ -205,6 +229,19 @@ function planFor(geometry: CpuGeometry, runtime: Runtime, job: ScanJob): ScanPla
     partLength: staysWhole ? length : rows,
     launch(variant, context) {
       const { writes } = variant;
+      const lanes = Math.min(width, MOST_SCAN_LANES);
+      const stretches = lineCount * context.parts;
+      if (writes === "results" && !isAcross && suitsLanes(job, lanes, stretches)) {
+        const stretchesPerTask = lanes * Math.ceil(TASK_LENGTH / lanes / context.partLength);
+        inLanes.launch(
+          runtime,
+          { ...variant, width: lanes },
+          { ...context, stretchesPerTask },
+          Math.ceil(stretches / stretchesPerTask),
+          work,
+        );
+        return;
+      }
       const template = writes === "compact" ? compact : isAcross ? across : writes === "totals" ? totalsAlong : along;
       const own = { ...variant, width: job.writes === "compact" ? widthFor(geometry, 1) : width };
       template.launch(runtime, own, { ...context, linesPerTask }, tasksPerPart * context.parts, work);

@@ -14,6 +14,8 @@ export const CHEAP = 16;
 export const widthFor = ({ vectorBytes }: CpuGeometry, elementBytes: number): number =>
   Math.min(Math.max(vectorBytes / elementBytes, 1), MOST_LANES);
 
+export const doubled = (geometry: CpuGeometry, width: number): number => Math.min(2 * width, widthFor(geometry, 1));
+
 export interface Vectors {
   readonly width: number;
   readonly masksTail?: boolean;
@@ -21,7 +23,8 @@ export interface Vectors {
 
 export const vectorsFor = (program: Program, width: number): Vectors => ({
   width,
-  masksTail: program.cost > CHEAP,
+  // Under a mask, each access that is not contiguous takes a branch for each lane.
+  masksTail: program.cost > CHEAP && !program.gathers,
 });
 
 /** Runs `body` only in the lanes below `count`. */

@@ -3,14 +3,14 @@ import { TYPES } from "../../ir/types.ts";
 import { addressSpaceOf, type Platform, pointerType } from "./platform.ts";
 import { int32, literalText, mangle, type Operand, spell, vectorConstant, vectorOf, type Writer } from "./writer.ts";
 
-const SCRATCH_ALIGNMENT = 64;
+const CACHE_LINE = 64;
 
 export function declareMemory(writer: Writer, platform: Platform, memory: Memory): void {
   if (memory.space === "global") return;
   const element = writer.storedTypeOf(memory.type);
   const type = `[${memory.space === "constant" ? memory.values.length : memory.length} x ${element}]`;
   if (memory.space === "private" || memory.space === "lane") {
-    writer.set(memory, writer.allocate(type, SCRATCH_ALIGNMENT));
+    writer.set(memory, writer.allocate(type, CACHE_LINE));
     return;
   }
   const contents =
@@ -48,6 +48,15 @@ function alignmentOf({ memory, aligned, index, stride, mask }: Access, lanes: nu
 const maskOf = (writer: Writer, { mask }: Access, lanes: number): Operand =>
   mask ? writer.get(mask) : vectorConstant("i1", Array(lanes).fill("true"));
 
+/** A prefetch never faults, so it may reach past the buffer. */
+function prefetch(writer: Writer, from: Operand, ahead: number, bytes: number): void {
+  for (let line = 0; line < bytes; line += CACHE_LINE) {
+    const address = writer.assign("ptr", `getelementptr i8, ${spell(from)}, i64 ${ahead + line}`);
+    // For reading, into every level of the data cache.
+    writer.intrinsic("prefetch.p0", "void", [address, int32(0), int32(3), int32(1)]);
+  }
+}
+
 function loadStored(writer: Writer, access: Access, lanes: number): Operand {
   const type = writer.storedTypeOf(access.memory.type, lanes);
   const alignment = alignmentOf(access, lanes);
@@ -55,6 +64,7 @@ function loadStored(writer: Writer, access: Access, lanes: number): Operand {
     const element = writer.storedTypeOf(access.memory.type);
     return stridedAddresses(writer, access, access.stride, lanes).reduce(
       (vector, address, lane) => {
+        if (access.ahead) prefetch(writer, address, access.ahead, 1);
         const value = writer.assign(element, `load ${element}, ${spell(address)}, align ${alignment}`);
         return writer.assign(type, `insertelement ${spell(vector)}, ${spell(value)}, i32 ${lane}`);
       },
@@ -62,8 +72,10 @@ function loadStored(writer: Writer, access: Access, lanes: number): Operand {
     );
   }
   const address = addressOf(writer, access);
-  if (!access.mask && access.index.lanes === 1)
+  if (!access.mask && access.index.lanes === 1) {
+    if (access.ahead && lanes > 1) prefetch(writer, address, access.ahead, lanes * TYPES[access.memory.type].bytes);
     return writer.assign(type, `load ${type}, ${spell(address)}, align ${alignment}`);
+  }
   const name = `masked.${access.index.lanes > 1 ? "gather" : "load"}.${mangle(type)}.${mangle(address.type)}`;
   const idleLanes = { type, text: "zeroinitializer" };
   return writer.intrinsic(name, type, [address, int32(alignment), maskOf(writer, access, lanes), idleLanes]);

@@ -1,10 +1,11 @@
+import { planned } from "../../kernels/plans.ts";
 import { mirror } from "../mirror.ts";
 import type { Schedules } from "../schedules.ts";
 import { launchThreads } from "../threads.ts";
 import { convolve } from "./convolve.ts";
 import { fourier, fourierLimits } from "./fourier.ts";
 import { type GpuGeometry, groupSizeOf } from "./geometry.ts";
-import { map } from "./map.ts";
+import { planMap } from "./map.ts";
 import { product } from "./product.ts";
 import { reduce } from "./reduce.ts";
 import { scan } from "./scan.ts";
@@ -15,7 +16,7 @@ import { isThin, thinProduct } from "./thin-product.ts";
 /** The schedules that all GPU backends share. */
 export function gpuSchedules(geometry: GpuGeometry): Schedules {
   return {
-    map: (runtime, fusion) => map(geometry, runtime, fusion),
+    map: planned((fusion, program) => planMap(geometry, fusion, program)),
     reduce: (runtime, pass) => reduce(geometry, runtime, pass),
     scan: (runtime, job) => scan(geometry, runtime, job),
     tally: (runtime, job) => tally(geometry, runtime, job),
@@ -27,6 +28,8 @@ export function gpuSchedules(geometry: GpuGeometry): Schedules {
     fourierLimits: { float32: fourierLimits(geometry, "float32"), float64: fourierLimits(geometry, "float64") },
     threads: (runtime, job) => launchThreads(runtime, job, { ...geometry, groupSize: groupSizeOf(geometry) }),
     isSmallProduct: (size) => size.m === 1 || size.n === 1 || (size.m * size.n < 256 && !isThin(size)),
+    // Threads that each walk a longer row would not read memory together.
+    longestUnrolled: 4,
     hiddenCost: 64,
   };
 }

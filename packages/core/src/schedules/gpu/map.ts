@@ -12,6 +12,7 @@ import {
   type NestForm,
   nestFollowing,
 } from "../../kernels/nest.ts";
+import type { MapLaunch } from "../../kernels/plans.ts";
 import type { Program } from "../../kernels/program.ts";
 import { KernelTemplate } from "../../kernels/template.ts";
 import { sizeOf } from "../../layout/shape.ts";
@@ -133,8 +134,13 @@ function shareOf({ subgroupSize }: GpuGeometry, program: Program, fusion: Fusion
   return { width: isWide ? width : 1, spacing: 1 };
 }
 
-export function map(geometry: GpuGeometry, runtime: Runtime, fusion: Fusion): void {
-  const program = fusion.program();
+/** Made apart from the planning, so that it keeps no fusion alive. */
+const launching =
+  (launch: (runtime: Runtime, context: Context) => void, nest: Nest): MapLaunch =>
+  (runtime, fusion) =>
+    launch(runtime, { fusion, nest });
+
+export function planMap(geometry: GpuGeometry, fusion: Fusion, program: Program): MapLaunch {
   const size = sizeOf(fusion.shape);
   const work = size * program.cost;
   const groupSize = groupSizeOf(geometry);
@@ -147,17 +153,10 @@ export function map(geometry: GpuGeometry, runtime: Runtime, fusion: Fusion): vo
     const { nest, staged } = transposition;
     const [rows, columns] = nest.extents.slice(-2);
     const groups = (size / rows / columns) * Math.ceil(rows / TILE) * Math.ceil(columns / TILE);
-    tiled.launch(
-      runtime,
-      { program, form: formOf(nest), groupSize, indexBits, staged },
-      { fusion, nest },
-      groups,
-      work,
-    );
-    return;
+    return launching(tiled.prepare({ program, form: formOf(nest), groupSize, indexBits, staged }, groups, work), nest);
   }
   const { width, spacing } = shareOf(geometry, program, fusion, nest);
   const items = (size / innerExtent(nest)) * Math.ceil(innerExtent(nest) / width / spacing) * spacing;
   const variant = { program, form: formOf(nest), groupSize, indexBits, width, spacing };
-  flat.launch(runtime, variant, { fusion, nest }, Math.ceil(items / groupSize), work);
+  return launching(flat.prepare(variant, Math.ceil(items / groupSize), work), nest);
 }

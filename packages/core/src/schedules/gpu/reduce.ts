@@ -3,9 +3,15 @@ import type { Runtime } from "../../device/runtime.ts";
 import { writeElement } from "../../kernels/element.ts";
 import { ceilDivide } from "../../kernels/loops.ts";
 import { formOf, innerExtent, innerStrides, isAligned } from "../../kernels/nest.ts";
-import { identityOf } from "../../kernels/reducers.ts";
 import { KernelTemplate } from "../../kernels/template.ts";
-import { batchFor, type ReductionContext, ReductionSource, type ReductionVariant } from "../reduction.ts";
+import {
+  accumulator,
+  batchFor,
+  combineLanes,
+  type ReductionContext,
+  ReductionSource,
+  type ReductionVariant,
+} from "../reduction.ts";
 import type { ReductionPass } from "../schedules.ts";
 import { type GpuGeometry, groupSizeOf, indexBitsOf, vectorWidthFor } from "./geometry.ts";
 
@@ -55,10 +61,10 @@ const template = new KernelTemplate<Variant, ReductionContext>("reduce", (source
   // A thread without an output reads nothing, but still takes part in the shuffles and the barrier.
   const [begin, partEnd] = reduction.rangeOf(part);
   const end = hasOutput.select(partEnd, 0);
-  const state = reduction.accumulator(identityOf(builder, reducer));
+  const state = accumulator(builder, reducer);
   const step = team * width;
   builder.lanes(width, (lane) => {
-    const own = reduction.accumulator(identityOf(builder, reducer));
+    const own = accumulator(builder, reducer);
     const next = builder.variable(begin.add(member.mul(width)));
     const element = (first: Term): Term[] =>
       writeElement(source, program, reduced.advance(reduced.locate(offsets, first), reduced.inner, lane), {
@@ -77,11 +83,11 @@ const template = new KernelTemplate<Variant, ReductionContext>("reduce", (source
         next.set(first.add(batch * step));
       });
     }
-    state.set(reduction.combineLanes(own.get(), 1, width).map((term) => term.firstLane()));
+    state.set(combineLanes(reducer, own.get(), 1, width).map((term) => term.firstLane()));
   });
 
   const teamSpan = team * spacing;
-  state.set(reduction.combineLanes(state.get(), spacing, Math.min(teamSpan, subgroupSize)));
+  state.set(combineLanes(reducer, state.get(), spacing, Math.min(teamSpan, subgroupSize)));
   const spansSubgroups = team > 1 && teamSpan > subgroupSize;
   const shared = spansSubgroups ? reducer.state.map((dtype) => builder.scratch("shared", dtype, groupSize)) : [];
   if (spansSubgroups) {

@@ -1,0 +1,33 @@
+import type { Term } from "@lanewise/compiler";
+import { type Accumulator, combineLanes, type Reducer, type State } from "@lanewise/core";
+import { firstLanes } from "./vectors.ts";
+
+/** A reduction whose lanes share one output. They take `batch` vectors at a time. */
+export interface LaneFold {
+  readonly reducer: Reducer;
+  readonly state: Accumulator;
+  readonly lane: Term;
+  readonly width: number;
+  readonly batch: number;
+}
+
+/** Takes in the elements at a range of positions. */
+export function foldAlong(
+  { reducer, state, lane, width, batch }: LaneFold,
+  [begin, end]: readonly [Term, Term],
+  elementAt: (position: Term) => Term[],
+): void {
+  const { builder } = lane;
+  const fold = (first: Term, count: number): void => {
+    const elements = Array.from({ length: count }, (_, at) => elementAt(first.add(at * width).add(lane)));
+    state.set(reducer.fold(state.get(), elements));
+  };
+  const [batchesEnd, vectorsEnd] = [batch * width, width].map((unit) => end.sub(end.sub(begin).rem(unit)));
+  builder.for(begin, batchesEnd, batch * width, (first) => fold(first, batch));
+  builder.for(batchesEnd, vectorsEnd, width, (first) => fold(first, 1));
+  if (width > 1) firstLanes(lane, end.sub(vectorsEnd), () => fold(vectorsEnd, 1));
+}
+
+/** The state of all the lanes together. */
+export const acrossLanes = (reducer: Reducer, state: Accumulator, width: number): State =>
+  combineLanes(reducer, state.get(), 1, width).map((term) => term.firstLane());
