@@ -16,23 +16,24 @@ export function compare(workloads, peers, outcomes) {
   return { rivals: Object.keys(rivals), rows, means };
 }
 
-/** The sets of peers whose best we are compared with: the first alone, all of them, and each group. */
+/** The sets of peers whose best we are compared with: the first alone, all those in Python, and each group. */
 function rivalsAmong(peers) {
   if (peers.length === 0) return {};
   const rivals = { [peers[0].name]: [peers[0].name] };
   if (peers.length === 1) return rivals;
-  rivals["best peer"] = peers.map(({ name }) => name);
+  // The JavaScript libraries have a target of their own.
+  rivals["best peer"] = peers.filter(({ group }) => group !== "JavaScript").map(({ name }) => name);
   for (const { name, group } of peers) if (group) rivals[`best ${group}`] = [...(rivals[`best ${group}`] ?? []), name];
   return rivals;
 }
 
 function compareRow(workload, outcomes, rivals) {
-  const { name, suite, inputs, ties, streams, apart, against } = workload;
+  const { name, suite, inputs, streams, apart, against } = workload;
   const results = Object.entries(outcomes).map(([side, { rows }]) => [side, rows[name] ?? {}]);
   const [checkedAgainst, reference] = results.find(([side, { digest }]) => side !== "lanewise" && digest) ?? [];
   const sides = Object.fromEntries(
     results.map(([side, { digest, ...result }]) => {
-      const differs = digest && reference && !agree(digest, reference.digest, ties);
+      const differs = digest && reference && !agree(digest, reference.digest, workload);
       return [side, differs ? { ...result, error: `its result differs from ${checkedAgainst}'s` } : result];
     }),
   );
@@ -51,7 +52,7 @@ function compareRow(workload, outcomes, rivals) {
   return {
     name,
     suite,
-    shapes: inputs.map(({ shape }) => shape),
+    inputs: inputs.map(({ shape, dtype, view }) => ({ shape, dtype, view })),
     apart,
     own,
     checkedAgainst,

@@ -15,10 +15,10 @@ export function digestOf(elements) {
   return { size: elements.length, magnitude: total / elements.length, samples };
 }
 
-export function agree(one, other, ties = 0) {
+export function agree(one, other, { ties = 0, tolerance = TOLERANCE }) {
   // JSON turns NaN and the infinities into null.
   if (one.size !== other.size || one.magnitude === null || other.magnitude === null) return false;
-  const isClose = (a, b) => Math.abs(a - b) <= TOLERANCE * Math.max(Math.abs(b), other.magnitude);
+  const isClose = (a, b) => Math.abs(a - b) <= tolerance * Math.max(Math.abs(b), other.magnitude);
   const misses = one.samples.filter((sample, index) => !isClose(sample, other.samples[index]));
   return isClose(one.magnitude, other.magnitude) && misses.length <= ties * one.samples.length;
 }

@@ -36,7 +36,9 @@ function makeDefinite(elements, side) {
 }
 
 /** Writes an input's elements to a file, so that every side reads the very same ones. */
-export function writeInput(folder, { shape, low, high, seed, dtype, isEven, isDefinite }) {
+export function writeInput(folder, { shape: seen, low, high, seed, dtype, isEven, isDefinite, view }) {
+  // Each side makes the view, of a transposed matrix or of every other column.
+  const shape = view === "transposed" ? seen.toReversed() : view === "sliced" ? seen.with(-1, 2 * seen.at(-1)) : seen;
   const path = join(folder, [dtype, sizeOf(shape), low, high, isEven ? "even" : seed, isDefinite && shape].join("_"));
   if (!existsSync(path)) {
     const elements = new TYPED_ARRAYS[dtype](sizeOf(shape) * (dtype.startsWith("complex") ? 2 : 1));
@@ -46,7 +48,7 @@ export function writeInput(folder, { shape, low, high, seed, dtype, isEven, isDe
     if (isDefinite) makeDefinite(elements, shape.at(-1));
     writeFileSync(path, elements);
   }
-  return { path, shape, dtype };
+  return { path, shape, dtype, view };
 }
 
 export function readInput({ path, dtype }) {

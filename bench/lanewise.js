@@ -2,6 +2,7 @@
 import { readFileSync } from "node:fs";
 import * as lw from "lanewise";
 import { constants, job, measure } from "./measure.js";
+import { programsWith } from "./programs.js";
 
 const { rate, volatility, normalScale, normalPolynomial, normalPeak, heatSteps, diffusion } = constants;
 const { escapeLimit, softening } = constants;
@@ -38,6 +39,7 @@ const accelerate = lw.kernel((t, out, positions, masses, softening) => {
   out.set(2, i, az);
 });
 
+const generator = lw.random.generator(1);
 const inOrder = (record, ...names) => names.map((name) => record[name]);
 
 function repeated(step) {
@@ -79,6 +81,12 @@ const workloads = {
   },
   kmeans: (points, centres) => points.get(":", null).subtract(centres).square().sum(2).argmin(1),
   gather: (a, columns) => a.get(":", columns),
+  cumsum: (x) => x.cumsum(),
+  sort: (x) => x.sort(),
+  median: (a) => a.median(1),
+  mask: (x) => x.get(x.greater(0)),
+  normal: (x) => generator.normal(x.shape, { like: x }),
+  ...programsWith(constants),
   map: (x) => x.map((v) => Math.exp(-v * v) * Math.sin(v) + 0.5),
   mandelbrot: (re, im) => lw.broadcast(escapeTime, re, im, escapeLimit),
   nbody(positions, masses) {
@@ -107,7 +115,10 @@ const { version } = JSON.parse(readFileSync(new URL("../package.json", import.me
 
 await measure({
   version: `${version} on ${lw.zeros([1], { device: job.device }).device.name}`,
-  upload: (elements, { shape, dtype }) => lw.fromBuffer(elements, dtype, { shape, device: job.device }),
+  upload(elements, { shape, dtype, view }) {
+    const array = lw.fromBuffer(elements, dtype, { shape, device: job.device });
+    return view === "transposed" ? array.T : view === "sliced" ? array.get("...", "::2") : array;
+  },
   download: (array) => array.toTypedArray(),
   queue: (result) => (Array.isArray(result) ? result.map((array) => array.eval()) : result.eval()),
   wait: () => lw.synchronize(),

@@ -1,7 +1,9 @@
+import { randomInt } from "node:crypto";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { availableParallelism, cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { Option, program } from "commander";
+import { chartOf } from "./chart.js";
 import { compare } from "./compare.js";
 import { countCompilations } from "./compilations.js";
 import { writeInput } from "./inputs.js";
@@ -25,12 +27,15 @@ program
   .addOption(new Option("--quick", "a smoke test, whose times mean nothing").implies({ size: "quick", seconds: 0.01 }))
   .option("--seconds <seconds>", "how long each side repeats each row", positive, 0.4)
   .option("--time-limit <seconds>", "cut sides short so as to end in this time", positive, 3600)
+  .option("--seed <seed>", "draws the inputs of the unseen suite (default: a new one)", positive)
+  .option("--chart <file>", "also draw the arrays suite against the best peer, as SVG")
   .option("--json <file>", "also write the report to a file")
   .parse();
 
 const options = program.opts();
 const kind = options.device.startsWith("cuda") ? "cuda" : "cpu";
 const size = options.size ?? (kind === "cuda" ? "large" : "standard");
+const seed = options.seed ?? randomInt(1, 1e6);
 
 function choose(items, wishes, matches) {
   const unknown = wishes.find((wish) => !items.some((item) => matches(item, wish)));
@@ -39,7 +44,7 @@ function choose(items, wishes, matches) {
 }
 
 const workloads = choose(
-  workloadsAt(SIZES[size]).filter(({ device = kind }) => device === kind),
+  workloadsAt(SIZES[size], seed).filter(({ device = kind }) => device === kind),
   program.args,
   ({ name, suite }, wish) => name.startsWith(wish) || suite === wish,
 );
@@ -72,11 +77,13 @@ const report = {
   machine: `${cpus()[0].model}, ${availableParallelism()} threads, Node ${process.versions.node}`,
   device: options.device,
   size,
+  seed,
   sides: Object.fromEntries(Object.entries(outcomes).map(([name, { rows, ...about }]) => [name, about])),
   bareNodeMilliseconds: outcomes.lanewise.rows.start && (await bareNodeTime(options.seconds)),
   compilations: outcomes.lanewise.rows.map?.milliseconds && countCompilations(options.device, join(folder, "cache")),
   ...compare(workloads, peers, outcomes),
 };
 printReport(report);
+if (options.chart) writeFileSync(options.chart, chartOf(report, "arrays", "best peer"));
 if (options.json) writeFileSync(options.json, `${JSON.stringify(report, null, 2)}\n`);
 if (outcomes.lanewise.missing || report.rows.some((row) => row.sides.lanewise.error)) process.exitCode = 1;

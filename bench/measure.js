@@ -38,7 +38,7 @@ async function measureCall({ download, wait, release, launches }, { batch = 1, h
   release?.(first);
 
   let launchesPerCall;
-  const milliseconds = await medianTime(job.seconds, async () => {
+  const sample = async () => {
     const launchesBefore = launches?.();
     const start = performance.now();
     let result = call();
@@ -53,6 +53,9 @@ async function measureCall({ download, wait, release, launches }, { batch = 1, h
     release?.(result);
     if (launches) launchesPerCall = (launches() - launchesBefore) / batch;
     return (end - start) / batch;
-  });
+  };
+  // V8 compiles the calling code meanwhile, on one of the cores.
+  for (const warm = performance.now() + 1000 * job.seconds; performance.now() < warm; ) await sample();
+  const milliseconds = await medianTime(job.seconds, sample);
   return { milliseconds, launches: launchesPerCall, digest };
 }

@@ -1,7 +1,9 @@
 const figure = (value) => (value >= 100 ? value.toFixed(0) : value.toPrecision(3));
 
+const describe = (input) => input && [input.shape.join("×"), input.dtype, input.view].filter(Boolean).join(" ");
+
 export function printReport(report) {
-  console.log(`\n${report.machine}; ${report.size} sizes`);
+  console.log(`\n${report.machine}; ${report.size} sizes, seed ${report.seed}`);
   for (const [name, { version, missing }] of Object.entries(report.sides)) {
     console.log(`  ${name} ${missing ? `is missing: ${missing}` : version}`);
   }
@@ -22,7 +24,7 @@ function printTimes({ sides, suite, rows }) {
   };
   printTable([
     [`${suite}: median, ms`, "first input", ...present],
-    ...rows.map((row) => [row.name, row.shapes[0]?.join("×"), ...present.map((name) => cell(row.sides[name]))]),
+    ...rows.map((row) => [row.name, describe(row.inputs[0]), ...present.map((name) => cell(row.sides[name]))]),
   ]);
 }
 

@@ -25,12 +25,18 @@ def measure(version, workloads, upload=numpy.array, download=numpy.asarray, wait
         alternatives = workloads.get(row["code"], [])
         if callable(alternatives):
             alternatives = [alternatives]
-        inputs = [upload(numpy.fromfile(each["path"], each["dtype"]).reshape(each["shape"])) for each in row["inputs"]]
+        inputs = [input_of(each, upload) for each in row["inputs"]]
         results = [
             {"digest": digest_of(download(first_of(workload(*inputs)))), "milliseconds": median_time(row, workload, inputs, wait)}
             for workload in alternatives
         ]
         send({"name": row["name"], **min(results, key=lambda result: result["milliseconds"], default={})})
+
+
+def input_of(described, upload):
+    array = upload(numpy.fromfile(described["path"], described["dtype"]).reshape(described["shape"]))
+    view = described.get("view")
+    return array.T if view == "transposed" else array[..., ::2] if view == "sliced" else array
 
 
 def first_of(result):

@@ -20,11 +20,11 @@ serial = numba.njit(fastmath=True, error_model="numpy")
 parallel = numba.njit(fastmath=True, error_model="numpy", parallel=True)
 
 
-def with_output(loop, shape_of=lambda first, *others: first.shape, dtype=float32):
+def with_output(loop, shape_of=lambda first, *others: first.shape, dtype=None):
     """NumPy allocates the output, because it asks for huge pages and Numba does not."""
 
     def call(*inputs):
-        out = numpy.empty(shape_of(*inputs), dtype)
+        out = numpy.empty(shape_of(*inputs), dtype or inputs[0].dtype)
         loop(out, *inputs)
         return out
 
@@ -68,7 +68,7 @@ def total(row):
 
 @parallel
 def sum_axis1(a):
-    out = numpy.empty(len(a), float32)
+    out = numpy.empty(len(a), a.dtype)
     for i in prange(len(a)):
         out[i] = total(a[i])
     return out
@@ -76,7 +76,7 @@ def sum_axis1(a):
 
 @parallel
 def sum_axis0(a, threads):
-    partial = numpy.zeros((threads, a.shape[1]), float32)
+    partial = numpy.zeros((threads, a.shape[1]), a.dtype)
     for thread in prange(threads):
         for i in range(thread * len(a) // threads, (thread + 1) * len(a) // threads):
             for j in range(a.shape[1]):
@@ -87,7 +87,7 @@ def sum_axis0(a, threads):
 @parallel
 def std_axis0(a, threads):
     mean = sum_axis0(a, threads) / float32(len(a))
-    partial = numpy.zeros((threads, a.shape[1]), float32)
+    partial = numpy.zeros((threads, a.shape[1]), a.dtype)
     for thread in prange(threads):
         for i in range(thread * len(a) // threads, (thread + 1) * len(a) // threads):
             for j in range(a.shape[1]):
@@ -97,7 +97,7 @@ def std_axis0(a, threads):
 
 @parallel
 def std_axis1(a):
-    out = numpy.empty(len(a), float32)
+    out = numpy.empty(len(a), a.dtype)
     count = float32(a.shape[1])
     for i in prange(len(a)):
         mean = total(a[i]) / count
@@ -167,6 +167,60 @@ def gather(out, a, columns):
 
 
 @parallel
+def cumsum(out, x, threads):
+    starts = numpy.zeros(threads + 1, x.dtype)
+    for thread in prange(threads - 1):
+        starts[thread + 1] = total(x[thread * x.size // threads : (thread + 1) * x.size // threads])
+    starts = starts.cumsum()
+    for thread in prange(threads):
+        running = starts[thread]
+        for i in range(thread * x.size // threads, (thread + 1) * x.size // threads):
+            running += x[i]
+            out[i] = running
+
+
+@parallel
+def median(out, a):
+    for i in prange(len(a)):
+        out[i] = numpy.median(a[i])
+
+
+@parallel
+def count_positive(x, threads):
+    counts = numpy.zeros(threads + 1, numpy.int64)
+    for thread in prange(threads):
+        part, count = x[thread * x.size // threads : (thread + 1) * x.size // threads], 0
+        for i in range(part.size):
+            count += part[i] > 0
+        counts[thread + 1] = count
+    return counts.cumsum()
+
+
+@parallel
+def keep_positive(out, x, starts, threads):
+    for thread in prange(threads):
+        at, i = starts[thread], thread * x.size // threads
+        # Writing each element, and moving on only for those that stay, needs no branch on the data.
+        while at < starts[thread + 1]:
+            out[at] = x[i]
+            at += x[i] > 0
+            i += 1
+
+
+def mask(x):
+    starts = count_positive(x, THREADS)
+    out = numpy.empty(starts[-1], x.dtype)
+    keep_positive(out, x, starts, THREADS)
+    return out
+
+
+@parallel
+def normal(out, x):
+    for i in prange(out.size):
+        out[i] = numpy.random.standard_normal()
+
+
+@parallel
 def escape_times(out, re, im):
     for i in prange(len(im)):
         for j in range(re.size):
@@ -216,6 +270,10 @@ measure(
         "heat": heat,
         "kmeans": with_output(kmeans, lambda points, centres: len(points), numpy.int64),
         "gather": with_output(gather, lambda a, columns: (len(a), len(columns))),
+        "cumsum": with_output(lambda out, x: cumsum(out, x, THREADS)),
+        "median": with_output(median, len),
+        "mask": mask,
+        "normal": with_output(normal),
         "map": with_output(fused),
         "mandelbrot": with_output(mandelbrot, lambda re, im: (len(im), len(re)), numpy.int64),
         "nbody": with_output(nbody),

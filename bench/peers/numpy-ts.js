@@ -71,6 +71,11 @@ const workloads = {
     const products = np.matmul(points, np.transpose(np.multiply(centres, 2)));
     return np.argmin(np.subtract(np.sum(np.square(centres), 1), products), 1);
   },
+  cumsum: (x) => np.cumsum(x),
+  sort: (x) => np.sort(x),
+  median: (a) => np.median(a, 1),
+  mask: (x) => np.extract(np.greater(x, 0), x),
+  normal: (x) => library.random.standard_normal(x.shape),
   gather: (a, columns) => np.take(a, Array.from(columns.data), 1),
 };
 

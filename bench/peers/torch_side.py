@@ -13,6 +13,9 @@ workloads = {
     "std_axis1": lambda a: a.std(1, correction=0),
     "softmax": lambda a: torch.softmax(a, 1),
     "transpose": lambda a: a.T.contiguous(),
+    "sort": lambda x: x.sort().values,
+    "median": lambda a: a.quantile(0.5, 1),
+    "normal": torch.randn_like,
     "heat": lambda initial: heat(initial.clone()),
     "gather": [lambda a, columns: a[:, columns], lambda a, columns: a.index_select(1, columns)],
 }
