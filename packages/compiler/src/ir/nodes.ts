@@ -66,7 +66,7 @@ export type Computation = { readonly result: Register } & (
   | { readonly kind: "shuffle"; readonly operands: readonly [Register]; readonly distance: number }
   /** Lane `i` takes lane `order[i]` of the two operands laid end to end. Only for a CPU's vectors, of two lanes or more. */
   | { readonly kind: "mix"; readonly operands: readonly [Register, Register]; readonly order: readonly number[] }
-  /** The first operand in the thread of this subgroup whose number is the second. Every thread must take part. */
+  /** The first operand in the subgroup's thread, or the CPU's lane, whose number is the second. All must take part. */
   | { readonly kind: "exchange"; readonly operands: readonly [Register, Register] }
   /** Gives the old element. The operands are the new value and, to compare, the expected one. Lanes go in order. */
   | ({ readonly kind: "atomic"; readonly operation: AtomicOperation; readonly operands: readonly Register[] } & Access)

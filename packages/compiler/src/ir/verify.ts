@@ -69,7 +69,9 @@ function typesFit(statement: Statement): boolean {
       return typeFits && accessFits(statement, result) && operands.every((operand) => same(operand, result));
     }
     case "exchange":
-      return same(statement.operands[0], statement.result) && is(statement.operands[1], "int32");
+      return (
+        same(statement.operands[0], statement.result) && is(statement.operands[1], "int32", statement.result.lanes)
+      );
     case "if":
     case "while":
       return is(statement.condition, "bool");

@@ -114,6 +114,8 @@ class Expander {
         return second.map((part, at) => first[0].select(part, third[at]));
       case "shuffle":
         return first.map((part) => part.shuffleXor(statement.distance));
+      case "mix":
+        return first.map((part, at) => part.mix(second[at], statement.order));
       case "exchange":
         return first.map((part) => part.exchange(second[0]));
       case "firstLane":

@@ -42,6 +42,7 @@ export const spreadOfComplex = remembered((variance: Reducer, takesRoot: boolean
 export const masked = remembered(
   (reducer: Reducer): Reducer => ({
     ...reducer,
+    ofFew: undefined,
     fold: (state, elements) =>
       elements.reduce((before, element) => {
         const isTaken = element[element.length - 1];

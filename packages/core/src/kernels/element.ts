@@ -67,7 +67,11 @@ function writeUnrolled(
     });
     return step.results.map((result) => terms[result]);
   });
-  return reducer.finish(reducer.fold(identityOf(source.builder, reducer), elements), () => divisorOf(source, step));
+  const divisor = (): Term => divisorOf(source, step);
+  return (
+    reducer.ofFew?.(elements, divisor) ??
+    reducer.finish(reducer.fold(identityOf(source.builder, reducer), elements), divisor)
+  );
 }
 
 /** Writes some of a program's steps, given the values of the others that they use. Gives the values by step. */

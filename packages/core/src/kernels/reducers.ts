@@ -15,6 +15,8 @@ export interface Reducer {
   combine(a: State, b: State): State;
   /** `divisor` gives the number that means and variances divide by. */
   finish(state: State, divisor: () => Term): Term;
+  /** The result for a few elements that are all there is, where that is cheaper than folding and finishing. */
+  readonly ofFew?: ((elements: Term[][], divisor: () => Term) => Term) | undefined;
 }
 
 export const identityOf = (builder: Builder, { state, identity }: Reducer): State =>
@@ -80,6 +82,13 @@ function addCompensated([total, error]: State, addend: Term): State {
 // Once the total is infinite, its error is NaN.
 const compensatedValue = ([total, error]: State): Term => math.isFinite(total).select(total.add(error), total);
 
+/** Adding a zero makes a sum of negative zeros positive, as starting from the identity does. */
+const plainSum = (dtype: DType, elements: Term[][]): Term =>
+  pairwise(
+    elements.map(([value]) => value.to(dtype)),
+    addTerms,
+  ).add(0);
+
 export const sum = remembered((dtype: DType): Reducer => {
   if (!isFloat(dtype)) return simple(dtype, 0, addTerms);
   return {
@@ -92,16 +101,22 @@ export const sum = remembered((dtype: DType): Reducer => {
     },
     combine: (a, b) => addCompensated([a[0], a[1].add(b[1])], b[0]),
     finish: compensatedValue,
+    ofFew: (elements) => plainSum(dtype, elements),
   };
 });
 
 export const mean = remembered(
-  (dtype: DType): Reducer => ({ ...sum(dtype), finish: (state, divisor) => compensatedValue(state).div(divisor()) }),
+  (dtype: DType): Reducer => ({
+    ...sum(dtype),
+    finish: (state, divisor) => compensatedValue(state).div(divisor()),
+    ofFew: (elements, divisor) => plainSum(dtype, elements).div(divisor()),
+  }),
 );
 
 /** The float32 mean of integers that float32 cannot hold. Each comes in two words, so that none is rounded first. */
 export const meanOfIntegers: Reducer = {
   ...mean("float32"),
+  ofFew: undefined,
   fold: (state, elements) =>
     pairwise([[state[0], state[1]], ...elements.map(([value]) => math.wordsOfInteger(value))], math.addWords),
   combine: (a, b) => math.addWords([a[0], a[1]], [b[0], b[1]]),

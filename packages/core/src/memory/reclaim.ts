@@ -9,6 +9,7 @@ const LEAST_HANDLES = 4096;
 const MOST_ARRAYS_PER_COLLECTION = 8;
 /** A loop that makes this many arrays between collections is unlikely to keep one for two of them. */
 const MANY_ARRAYS = 8;
+const SCRAP = 16;
 const IDLE_MS = 500;
 const WORTH_A_PAUSE_BYTES = 32 * MEBIBYTE;
 const AMPLE_BYTES = 256 * MEBIBYTE;
@@ -78,16 +79,16 @@ class Reclaimer {
   private isDue(pool: Pool, bytes: number): boolean {
     const garbage = this.bytesSinceCollection + bytes;
     if (garbage > pool.limit / 4) return true;
-    const forArrays = Math.min(this.arraysPerCollection * this.largestSinceCollection, AMPLE_BYTES);
+    // Collecting for a scrap beside a large array would only age that array, which is most likely still in use.
+    const largest = this.largestSinceCollection;
+    if (bytes < largest / SCRAP && garbage < 1.5 * largest) return false;
+    const forArrays = Math.min(this.arraysPerCollection * largest, AMPLE_BYTES);
     if (garbage <= Math.min(pool.garbageBytes, AMPLE_BYTES) || garbage <= forArrays) return false;
     const elapsedMs = performance.now() - this.collectedAt;
     // A large GPU may gather more than is ample, but only in a loop so quick that collecting would hold it up.
     if (garbage <= pool.garbageBytes) return elapsedMs > 20 * this.collectionMs;
     const workMs = Math.max(garbage / BYTES_PER_MS, elapsedMs);
-    return (
-      garbage > AMPLE_BYTES ||
-      workMs > (garbage > MANY_ARRAYS * this.largestSinceCollection ? 4 : 10) * this.collectionMs
-    );
+    return garbage > AMPLE_BYTES || workMs > (garbage > MANY_ARRAYS * largest ? 4 : 10) * this.collectionMs;
   }
 
   private collect(): void {

@@ -1,4 +1,4 @@
-import type { Builder, Memory, Term } from "@lanewise/compiler";
+import type { AccessHints, Builder, Memory, Term } from "@lanewise/compiler";
 import type { Runtime } from "../device/runtime.ts";
 import type { DType } from "../dtypes.ts";
 import { firstOffsets } from "../kernels/element.ts";
@@ -193,10 +193,10 @@ export class ScanSource<Context extends ScanContext> {
     return [scanner.finish(state, () => this.source.builder.index(1)).to(outputDType)];
   }
 
-  store(at: Term, terms: Term[], aligned = false): void {
+  store(at: Term, terms: Term[], hints?: AccessHints): void {
     for (const [piece, term] of terms.entries()) {
       const memory = this.source.buffer(`output${piece}`, term.type as DType, ({ outputs }) => outputs[piece]);
-      this.source.builder.store(memory, at, term, { aligned });
+      this.source.builder.store(memory, at, term, hints);
     }
   }
 

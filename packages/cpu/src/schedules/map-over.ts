@@ -49,11 +49,14 @@ const template = new KernelTemplate<Variant, Context>("mapOver", (source, { prog
   loops.walk(starts, first, last, ({ offsets, begin, end }) => {
     copyUpTo(offsets[store.access].add(begin));
     const write = (position: Term) => writeElement(source, program, loops.advance(offsets, loops.inner, position));
-    // The buffer is new, so the last vector may go over some elements again.
+    // The buffer is new, so the first and the last vector may overlap those between, which are then aligned.
+    const aligned = begin.sub(offsets[store.access].add(begin).rem(width));
     builder.if(
       end.sub(begin).ge(width),
       () =>
-        builder.for(begin, end, width, (at) => builder.lanes(width, (lane) => write(at.min(end.sub(width)).add(lane)))),
+        builder.for(aligned, end, width, (at) =>
+          builder.lanes(width, (lane) => write(at.max(begin).min(end.sub(width)).add(lane))),
+        ),
       () => builder.for(begin, end, 1, write),
     );
     reached.set(offsets[store.access].add(end));

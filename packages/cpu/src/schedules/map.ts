@@ -1,5 +1,6 @@
-import type { Term } from "@lanewise/compiler";
+import type { Memory, Term } from "@lanewise/compiler";
 import {
+  bytesOf,
   ceilDivide,
   type Fusion,
   findTransposition,
@@ -20,6 +21,7 @@ import {
   sizeOf,
   writeElement,
 } from "@lanewise/core";
+import { MOST_SQUARE_SIDE, transposed } from "./squares.ts";
 import { A_PAGE_AHEAD, streamingHints, streamsOutput } from "./streaming.ts";
 import { CHEAP, type CpuGeometry, doubled, vectorLoop, vectorsFor, widthFor } from "./vectors.ts";
 
@@ -28,13 +30,13 @@ const TASK_WORK = 2 ** 17;
 /** Tasks begin at multiples of this, so that they share no cache line and their vectors stay aligned. */
 const TASK_UNIT = 256;
 
-const TILE_ROWS = 64;
-const TILE_COLUMNS = 64;
-/** Not a power of two, so that a tile's columns do not compete for the same cache sets. */
-const PITCH = TILE_ROWS + 16;
+const TILE_COLUMNS = 128;
+/** Not a power of two, so that a tile's rows do not compete for the same cache sets. */
+const PITCH = TILE_COLUMNS + 16;
 const MOST_STAGED = 4;
 /** How long a stretch of a long axis is taken at a time, when the axes inside it are short. */
 const STRIP = 512;
+const STRIP_ROWS = 64;
 
 export const taskLength = ({ cost }: Program): number => TASK_UNIT * Math.ceil(TASK_WORK / TASK_UNIT / cost);
 
@@ -73,7 +75,13 @@ const flat = new KernelTemplate<Variant, Context>("map", (source, { program, for
   );
 });
 
-/** Each task takes some columns of some rows. It first copies the `staged` loads, along their own rows, into the cache. */
+/** Memory is slow unless it is read a kilobyte or so at a time. The tiles stay in the second-level cache. */
+function tileRowsFor({ direct }: Program, staged: readonly number[]): number {
+  const bytes = direct.reduce((sum, { access, dtype }) => sum + (staged.includes(access) ? bytesOf(dtype) : 0), 0);
+  return MOST_SQUARE_SIDE * Math.ceil(1024 / MOST_SQUARE_SIDE / Math.max(bytes, 4));
+}
+
+/** Each task takes some columns of some rows. It first transposes the `staged` loads into the cache. */
 const tiled = new KernelTemplate<Variant & { readonly staged: readonly number[] }, Context>(
   "tiled",
   (source, variant) => {
@@ -91,19 +99,34 @@ const tiled = new KernelTemplate<Variant & { readonly staged: readonly number[] 
     const columns = [left, left.add(breadth).min(loops.extent(columnLoop))] as const;
     const staged = program.direct.filter(({ access }) => variant.staged.includes(access));
     const tiles = new Map(
-      staged.map(({ access, dtype }) => [access, builder.scratch("private", dtype, TILE_COLUMNS * PITCH)]),
+      staged.map(({ access, dtype }) => [
+        access,
+        builder.scratch("private", dtype, tileRowsFor(program, variant.staged) * PITCH),
+      ]),
     );
 
     const visitRows = ({ offsets, begin, end }: { offsets: Term[]; begin: Term; end: Term }): void => {
       const at = (row: Term, column: Term): Term[] =>
         loops.advance(loops.advance(offsets, rowLoop, row), columnLoop, column);
-      const cell = (row: Term, column: Term): Term => column.sub(left).mul(PITCH).add(row.sub(begin));
-      for (const [index, tile] of [...tiles.values()].entries()) {
-        const step = staged[index];
-        builder.for(columns[0], columns[1], 1, (column) =>
-          vectorLoop(builder, { width }, [begin, end], (row) =>
-            builder.store(tile, cell(row, column), builder.load(memoryOf(source, step), at(row, column)[step.access])),
-          ),
+      const cell = (row: Term, column: Term): Term => row.sub(begin).mul(PITCH).add(column.sub(left));
+      for (const step of staged) {
+        const tile = tiles.get(step.access) as Memory;
+        const load = (row: Term, column: Term): Term =>
+          builder.load(memoryOf(source, step), at(row, column)[step.access]);
+        const side = Math.min(width, MOST_SQUARE_SIDE);
+        const tail = end.sub(end.sub(begin).rem(side));
+        builder.for(columns[0], columns[1], side, (first) => {
+          // Past the last column a square repeats it, in cells that are never read.
+          const own = Array.from({ length: side }, (_, at) => first.add(at).min(columns[1].sub(1)));
+          builder.for(begin, tail, side, (top) =>
+            builder.lanes(side, (lane) => {
+              for (const [row, term] of transposed(own.map((column) => load(top.add(lane), column))).entries())
+                builder.store(tile, cell(top.add(row), first.add(lane)), term);
+            }),
+          );
+        });
+        builder.for(tail, end, 1, (row) =>
+          builder.for(columns[0], columns[1], 1, (column) => builder.store(tile, cell(row, column), load(row, column))),
         );
       }
       builder.for(begin, end, 1, (row) =>
@@ -131,7 +154,7 @@ function withLongLoopInside(nest: Nest, width: number): Nest | undefined {
   if (innerExtent(nest) >= width) return undefined;
   const long = nest.extents.findLastIndex((extent) => extent >= 4 * width);
   const inside = long < 0 ? Infinity : sizeOf(nest.extents.slice(long + 1));
-  return inside <= TILE_ROWS ? moveLoop(nest, long, nest.extents.length - 1) : undefined;
+  return inside <= STRIP_ROWS ? moveLoop(nest, long, nest.extents.length - 1) : undefined;
 }
 
 /** Cheap work on a long run takes several registers at once, so that a narrow result still fills one. */
@@ -170,11 +193,12 @@ export function planMap(geometry: CpuGeometry, fusion: Fusion, program: Program)
     return launching(flat.prepare(variant, Math.ceil(size / length), work), nest, length);
   }
   const columns = transposition ? TILE_COLUMNS : STRIP;
-  const tasks = Math.ceil(size / innerExtent(nest) / TILE_ROWS) * Math.ceil(innerExtent(nest) / columns);
+  const rows = transposition ? tileRowsFor(program, transposition.staged) : STRIP_ROWS;
+  const tasks = Math.ceil(size / innerExtent(nest) / rows) * Math.ceil(innerExtent(nest) / columns);
   return launching(
     tiled.prepare({ ...variant, staged: transposition?.staged ?? [] }, tasks, work),
     nest,
-    TILE_ROWS,
+    rows,
     columns,
   );
 }

@@ -5,21 +5,20 @@ import {
   identityOf,
   innerExtent,
   KernelTemplate,
-  type Run,
   type Runtime,
   refreshed,
   resultDTypes,
-  type ScanContext,
   type ScanJob,
   type ScanPlan,
   ScanSource,
-  type ScanVariant,
-  type Source,
   scanInParts,
   writeElement,
 } from "@lanewise/core";
-import { BLOCK, inLanes } from "./scan-lanes.ts";
-import { READING_AHEAD } from "./streaming.ts";
+import { compact } from "./compact.ts";
+import { inLanes } from "./scan-lanes.ts";
+import { BLOCK, type Context, eachLine, type Variant, walkTask } from "./scan-tasks.ts";
+import { MOST_SQUARE_SIDE } from "./squares.ts";
+import { isWorthStreaming, READING_AHEAD } from "./streaming.ts";
 import { CHEAP, type CpuGeometry, firstLanes, vectorLoop, vectorsFor, widthFor } from "./vectors.ts";
 
 // The split into parts depends on none of the machine's numbers, so that the thread count cannot change a result.
@@ -29,42 +28,14 @@ const TASK_LENGTH = 2 ** 16;
 const PART_LENGTH = 2 ** 14 + 3 * BLOCK;
 /** This many tasks keep the threads busy, so the lines stay whole and are read only once. */
 const ENOUGH_TASKS = 8;
+/** A mask that takes one element in this many is packed in vectors. Each set of their lanes has a row in a table. */
+const DENSE = 256;
+const MOST_PACKED_LANES = 8;
 /** Shorter lines leave most of a square empty. */
 const SHORTEST_IN_LANES = 16;
-/** A square of more lanes would not fit the registers. */
-const MOST_SCAN_LANES = 8;
 /** Lines whose states a task keeps in the cache together, and the rows that it reads side by side. */
 const TILE = 1024;
 const ROWS_AT_ONCE = 4;
-
-interface Context extends ScanContext {
-  readonly linesPerTask: number;
-}
-
-interface Variant extends ScanVariant {
-  readonly width: number;
-}
-
-/** Walks the task's lines, giving the part of them that it scans. */
-function walkTask(source: Source<Context>, scan: ScanSource<Context>, visit: (lines: Run, part: Term) => void): void {
-  const length = source.index("linesPerTask", ({ linesPerTask }) => linesPerTask);
-  const tasksPerPart = source.index("tasksPerPart", (context) => Math.ceil(context.lineCount / context.linesPerTask));
-  const task = source.builder.position("group");
-  const [part, first] = [task.div(tasksPerPart), task.rem(tasksPerPart).mul(length)];
-  scan.lines.walk(scan.offsets, first, first.add(length).min(scan.lines.size()), (lines) => visit(lines, part));
-}
-
-function eachLine(
-  source: Source<Context>,
-  scan: ScanSource<Context>,
-  visit: (start: Term[], line: Term, part: Term) => void,
-): void {
-  walkTask(source, scan, ({ offsets, begin, end, first }, part) =>
-    source.builder.for(begin, end, 1, (at) =>
-      visit(scan.lines.advance(offsets, scan.lines.inner, at), first.add(at), part),
-    ),
-  );
-}
 
 /** The lanes share a part, and are combined at its end. */
 const totalsAlong = new KernelTemplate<Variant, Context>("scanTotals", (source, variant) => {
@@ -129,44 +100,6 @@ const along = new KernelTemplate<Variant, Context>("scanAlong", (source, variant
   });
 });
 
-/**
- * Counts a block's chosen elements in vectors. Then it writes every element up to the last of them, and moves on in the
- * output only after a chosen one, so that there is no branch to mispredict.
- */
-const compact = new KernelTemplate<Variant, Context>("compact", (source, variant) => {
-  const { program, width } = variant;
-  const { builder } = source;
-  const scan = new ScanSource(source, variant);
-  eachLine(source, scan, (start, line, part) => {
-    const next = builder.variable(scan.stateBefore(line, part).get()[0].to("index"));
-    scan.along.walk(start, ...scan.rangeOf(part), ({ offsets, begin, end }) =>
-      builder.for(begin, end, BLOCK, (first) => {
-        const element = (position: Term): Term[] =>
-          writeElement(source, program, scan.along.advance(offsets, scan.along.inner, position));
-        const last = first.add(BLOCK).min(end);
-        const tail = last.sub(last.sub(first).rem(width));
-        const stop = builder.variable(next.get());
-        builder.lanes(width, (lane) => {
-          const count = builder.variable(builder.constant("uint8", 0));
-          builder.for(first, tail, width, (at) => count.set(count.get().add(element(at.add(lane))[0].to("uint8"))));
-          stop.set(stop.get().add(scan.combineLanes([count.get()], width)[0].firstLane().to("index")));
-        });
-        builder.for(tail, last, 1, (at) => stop.set(stop.get().add(element(at)[0].to("index"))));
-        const position = builder.variable(first);
-        builder.while(
-          () => next.get().lt(stop.get()),
-          () => {
-            const [isChosen, value] = element(position.get());
-            scan.store(next.get(), [value]);
-            next.set(next.get().add(isChosen.to("index")));
-            position.set(position.get().add(1));
-          },
-        );
-      }),
-    );
-  });
-});
-
 /** Each lane has a line of its own. */
 const across = new KernelTemplate<Variant, Context>("scanAcross", (source, variant) => {
   const { program, scanner, width } = variant;
@@ -201,13 +134,11 @@ const across = new KernelTemplate<Variant, Context>("scanAcross", (source, varia
 
 /** A state of one piece takes one instruction an element, which is less than transposing does. */
 function suitsLanes({ scanner, along, length }: ScanJob, lanes: number, stretches: number): boolean {
-  const isReal = !scanner.dtype.startsWith("complex");
   return (
     lanes >= 4 &&
     stretches >= lanes &&
     along.extents.length === 1 &&
     length >= SHORTEST_IN_LANES &&
-    isReal &&
     scanner.state.length > 1
   );
 }
@@ -229,20 +160,32 @@ function planFor(geometry: CpuGeometry, runtime: Runtime, job: ScanJob): ScanPla
     partLength: staysWhole ? length : rows,
     launch(variant, context) {
       const { writes } = variant;
-      const lanes = Math.min(width, MOST_SCAN_LANES);
+      const lanes = Math.min(width, MOST_SQUARE_SIDE);
       const stretches = lineCount * context.parts;
       if (writes === "results" && !isAcross && suitsLanes(job, lanes, stretches)) {
+        const isAligned =
+          job.outputOffset === 0 &&
+          job.outputs[0].size === lineCount * length &&
+          (lineCount === 1 || length % lanes === 0);
+        const streams = isAligned && job.runsAlong && isWorthStreaming(job.outputs[0].bytes);
         const stretchesPerTask = lanes * Math.ceil(TASK_LENGTH / lanes / context.partLength);
         inLanes.launch(
           runtime,
-          { ...variant, width: lanes },
+          { ...variant, width: lanes, streams },
           { ...context, stretchesPerTask },
           Math.ceil(stretches / stretchesPerTask),
           work,
         );
         return;
       }
-      const template = writes === "compact" ? compact : isAcross ? across : writes === "totals" ? totalsAlong : along;
+      if (writes === "compact") {
+        const lanes = Math.min(widthFor(geometry, program.widestBytes), MOST_PACKED_LANES);
+        const packedLanes = lanes >= 4 && DENSE * job.outputs[0].size >= length ? lanes : 0;
+        const own = { ...variant, width: widthFor(geometry, 1), packedLanes };
+        compact.launch(runtime, own, { ...context, linesPerTask }, tasksPerPart * context.parts, work);
+        return;
+      }
+      const template = isAcross ? across : writes === "totals" ? totalsAlong : along;
       const own = { ...variant, width: job.writes === "compact" ? widthFor(geometry, 1) : width };
       template.launch(runtime, own, { ...context, linesPerTask }, tasksPerPart * context.parts, work);
     },

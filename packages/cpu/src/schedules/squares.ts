@@ -1,5 +1,8 @@
 import type { Term } from "@lanewise/compiler";
 
+/** A larger square would not fit the registers. */
+export const MOST_SQUARE_SIDE = 8;
+
 /** Transposes as many vectors as each has lanes. */
 export function transposed(rows: readonly Term[]): readonly Term[] {
   const lanes = [...rows.keys()];

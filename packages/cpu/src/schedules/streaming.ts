@@ -3,8 +3,12 @@ import { bytesOf, type Fusion, innerExtent, isAligned, type MemoryStep, type Nes
 /** An output this large would only push its inputs out of the cache. */
 const STREAMING_BYTES = 16 * 2 ** 20;
 
+export const isWorthStreaming = (bytes: number): boolean => bytes >= STREAMING_BYTES;
+
+export const STREAMING = { aligned: true, streaming: true };
+
 export const streamingHints = (streams: boolean) => (step: MemoryStep) =>
-  streams && step.kind === "store" ? { aligned: true, streaming: true } : {};
+  streams && step.kind === "store" ? STREAMING : {};
 
 export function streamsOutput(program: Program, fusion: Fusion, nest: Nest, size: number, width: number): boolean {
   if (size * program.widestBytes < STREAMING_BYTES || program.scatters || width === 1) return false;

@@ -1,4 +1,4 @@
-import type { Block, Computation, Kernel, Statement } from "../../ir/nodes.ts";
+import type { Block, Computation, Kernel, Register, Statement } from "../../ir/nodes.ts";
 import { constant, convert, divideAsFloats, isNarrowIntegerVector, primitive } from "./arithmetic.ts";
 import { atomic } from "./atomics.ts";
 import { declareMemory, load, store } from "./memory.ts";
@@ -67,6 +67,7 @@ class Emitter {
         return writer.assign(type, `shufflevector ${[...operands, order].map(spell).join(", ")}`);
       }
       case "exchange":
+        if (result.lanes > 1) return this.permuteBy(first, operands[1], result);
         return this.shuffleThreads(first, writer.bits(result.type), "from", operands[1]);
       case "atomic":
         return atomic(writer, statement);
@@ -158,6 +159,16 @@ class Emitter {
   }
 
   /** Threads exchange 32-bit words, so narrower values are widened and wider ones split. */
+  /** The code generator makes one instruction of this, where the processor has it. */
+  private permuteBy(vector: Operand, order: Operand, { type, lanes }: Register): Operand {
+    const { writer } = this;
+    return laneNumbers(lanes).reduce((result, lane) => {
+      const from = writer.assign("i32", `extractelement ${spell(order)}, i32 ${lane}`);
+      const element = writer.assign(writer.typeOf(type), `extractelement ${spell(vector)}, ${spell(from)}`);
+      return writer.assign(vector.type, `insertelement ${spell(result)}, ${spell(element)}, i32 ${lane}`);
+    }, vector);
+  }
+
   private shuffleThreads(value: Operand, bits: number, mode: "xor" | "from", thread: Operand): Operand {
     const { writer } = this;
     const integer = writer.cast("bitcast", value, `i${bits}`);

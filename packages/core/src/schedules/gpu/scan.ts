@@ -86,7 +86,7 @@ function shareOf(source: Source<ScanContext>, scan: ScanSource<ScanContext>, var
         const terms = places
           .map((at) => scan.written(elements[at], states[at]))
           .reduce((others, own, at) => own.map((term, piece) => lane.eq(at).select(term, others[piece])));
-        scan.store(offsetsAt(first.add(lane)).at(-1) as Term, terms, true);
+        scan.store(offsetsAt(first.add(lane)).at(-1) as Term, terms, { aligned: true });
       };
       if (aligned && writes !== "compact") either(first.add(width).le(end), asVector, oneByOne);
       else oneByOne();
