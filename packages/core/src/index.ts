@@ -28,6 +28,7 @@ export { sizeOf } from "./layout/shape.ts";
 export { columnMajorCall, type MatrixCall, type VectorCall } from "./linalg/column-major.ts";
 export { BoundedCache } from "./memory/bounded-cache.ts";
 export type { Buffer } from "./memory/buffer.ts";
+export { extended } from "./records.ts";
 export type { Pair } from "./schedules/butterflies.ts";
 export { writeConvolution } from "./schedules/convolution.ts";
 export * from "./schedules/fourier.ts";

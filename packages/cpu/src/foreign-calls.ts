@@ -51,7 +51,8 @@ export function encodeRuns(runs: readonly ForeignRun[]): Float64Array {
     slots = new ArgumentSlots(words.buffer);
   }
   slots.setInteger(0, RUN_WORDS);
-  for (const [index, { routine, args, repeats = 1 }] of runs.entries()) {
+  for (let index = 0; index < runs.length; index++) {
+    const { routine, args, repeats = 1 } = runs[index];
     const start = 1 + index * RUN_WORDS;
     let count = 0;
     for (const argument of args) writeArgument(start + 3 * ++count, argument);

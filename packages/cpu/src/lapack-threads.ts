@@ -1,4 +1,4 @@
-import { isMainThread } from "node:worker_threads";
+import { builtin } from "@lanewise/native";
 
 const SPIN_SETTING = "OPENBLAS_THREAD_TIMEOUT";
 /** 2^20 cycles bridge the gaps within a factorization, and end before they cost the next kernel much. */
@@ -9,7 +9,7 @@ const SPIN_EXPONENT = "20";
  * need. It reads the setting once, as it loads, so child processes need not inherit it.
  */
 export function withBriefSpin<Library>(load: () => Library): Library {
-  if (!isMainThread || process.env[SPIN_SETTING] !== undefined) return load();
+  if (!builtin("worker_threads").isMainThread || process.env[SPIN_SETTING] !== undefined) return load();
   process.env[SPIN_SETTING] = SPIN_EXPONENT;
   try {
     return load();

@@ -1,4 +1,3 @@
-import { isMainThread } from "node:worker_threads";
 import { isComplex, realOf } from "@lanewise/compiler";
 import {
   bytesOf,
@@ -9,7 +8,7 @@ import {
   type Solver,
   type SolverCall,
 } from "@lanewise/core";
-import { addon, findLibrary, type SharedLibrary } from "@lanewise/native";
+import { addon, builtin, findLibrary, type SharedLibrary } from "@lanewise/native";
 import { findCblas } from "./cblas.ts";
 import type { ForeignArgument, ForeignRun } from "./foreign-calls.ts";
 import { type Argument, INVOCATIONS, type Invocation, WORK_ARRAYS, type WorkArray } from "./lapack-routines.ts";
@@ -47,7 +46,9 @@ class Lapack<Memory> {
     this.library = library;
     this.addressOf = addressOf;
     // OpenBLAS's threaded LU needs more stack than a Node worker has.
-    this.setThreads = isMainThread ? library.addressOf("openblas_set_num_threads") : undefined;
+    this.setThreads = builtin("worker_threads").isMainThread
+      ? library.addressOf("openblas_set_num_threads")
+      : undefined;
   }
 
   run(call: SolverCall<Memory>, invocation: Invocation<Memory>): void {

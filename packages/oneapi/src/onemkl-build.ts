@@ -1,7 +1,7 @@
-import { spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { DeviceError } from "@lanewise/core";
+import { builtin } from "@lanewise/native";
 import { shimPath } from "./onemkl-library.ts";
 
 const TOOLKIT = "/opt/intel/oneapi";
@@ -62,7 +62,10 @@ export function buildOneMkl({ sources, output }: ShimOptions): string {
   ];
   try {
     mkdirSync(dirname(path), { recursive: true });
-    const { status, error, stderr } = spawnSync(compiler, args, { encoding: "utf8", maxBuffer: 2 ** 26 });
+    const { status, error, stderr } = builtin("child_process").spawnSync(compiler, args, {
+      encoding: "utf8",
+      maxBuffer: 2 ** 26,
+    });
     if (error) throw new Error(`cannot run ${compiler}: ${error.message}`);
     if (status !== 0) {
       throw new Error(`${compiler} failed. It needs oneMKL 2024 or later, and SYCL of the same release.\n${stderr}`);

@@ -9,6 +9,13 @@ export type FoldOperator = "+" | "*" | "Math.max" | "Math.min";
  * Only such a fold is known to give the same in any grouping, up to rounding.
  */
 export function foldOf(source: FunctionSource): FoldOperator | undefined {
+  if (!operators.has(source)) operators.set(source, findOperator(source));
+  return operators.get(source);
+}
+
+const operators = new WeakMap<FunctionSource, FoldOperator | undefined>();
+
+function findOperator(source: FunctionSource): FoldOperator | undefined {
   const { node } = source;
   const [total] = node.params;
   const statements = (node.body.type === "BlockStatement" ? node.body.body : []).filter(

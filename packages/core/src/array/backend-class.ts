@@ -4,6 +4,7 @@ import { DeviceError } from "../errors.ts";
 import { Value } from "../graph/value.ts";
 import { array } from "../ops/creation.ts";
 import { isPlainObject } from "../ops/options.ts";
+import { extended } from "../records.ts";
 import { classes, NDArray, unwrap, unwrapOptions } from "./ndarray.ts";
 import type * as T from "./static-types.ts";
 
@@ -28,7 +29,7 @@ export function backendArrayClass(name: string, kinds: readonly string[]): Backe
         `${name}: its arrays cannot be on ${device}. Use lw.array(data, { device }) for any device.`,
       );
     }
-    return array(name, data, given === undefined || given === options ? { ...options, device } : given);
+    return array(name, data, given === undefined || given === options ? extended(options, { device }) : given);
   }
 
   class BackendArray extends NDArray<DType> {

@@ -6,6 +6,7 @@ import { DeviceError, ShapeError, show } from "../errors.ts";
 import { Value } from "../graph/value.ts";
 import { sizeOf } from "../layout/shape.ts";
 import { type Buffer, joinChecks } from "../memory/buffer.ts";
+import { extended } from "../records.ts";
 import { launchSmall } from "./small-kernels.ts";
 
 /** The operands whose contents each routine needs, and those that it leaves as they are. It writes all the others. */
@@ -37,7 +38,7 @@ function onDevice({ runtime }: Device, routine: (call: never) => void, settings:
   };
   const memories = Object.fromEntries(operands.map(([name, { memory }]) => [name, memory]));
   try {
-    runtime.withRoom(() => routine({ ...settings, ...memories, workspace } as never));
+    runtime.withRoom(() => routine(extended(settings, { ...memories, workspace }) as never));
   } finally {
     for (const buffer of borrowed) buffer.disown();
   }
@@ -53,7 +54,7 @@ function onHost(device: Device, name: Routine, settings: { dtype: string }, oper
   const copies = Object.fromEntries(operands.map(([key, { bytes }]) => [key, workspace(bytes)]));
   for (const [key, { memory }] of operands) if (reads.includes(key)) driver.download(memory, 0, copies[key]);
   const start = performance.now();
-  routine({ ...settings, ...copies, workspace } as never);
+  routine(extended(settings, { ...copies, workspace }) as never);
   record({ kind: "library", name: `${name} ${settings.dtype} in the host's LAPACK`, device: String(device), start });
   for (const [key, { memory }] of operands) if (!keeps?.includes(key)) driver.upload(memory, copies[key]);
 }
@@ -72,9 +73,9 @@ export function run<Name extends Routine>(operation: string, name: Name, args: S
     throw new ShapeError(`${operation}: a matrix of ${show(x.shape.slice(-2))} is past LAPACK's 2^31 elements.`);
   }
   const operands = values.map(([key, { storage }]) => [key, storage.buffer()] as const);
-  const settings = { ...args, dtype, batches };
+  const settings = extended(args, { dtype, batches });
   try {
-    if (!launchSmall(device, name, { ...settings, ...Object.fromEntries(operands) })) {
+    if (!launchSmall(device, name, extended(settings, { ...Object.fromEntries(operands) }))) {
       const solver = solverOf(device);
       const routine = solver?.[name];
       if (routine) onDevice(device, routine.bind(solver), settings, operands);

@@ -4,6 +4,7 @@ import { applyAxisMap, axisMapOf } from "../layout/axis-map.ts";
 import { isContiguous } from "../layout/layout.ts";
 import { type Shape, sameNumbers } from "../layout/shape.ts";
 import type { Read } from "../memory/buffer.ts";
+import { extended } from "../records.ts";
 import { cutOperands } from "./cuts.ts";
 import { storeProducts, storeRowReductions } from "./evaluate.ts";
 import { scaledProductOf } from "./folds.ts";
@@ -96,5 +97,5 @@ export function conjugatedReadOf(value: Value): Read | undefined {
   const read = current(node.operands[0]);
   const map = read.kind === "read" && read.dtype === value.dtype && axisMapOf(value, node.shape);
   if (!map) return undefined;
-  return read.buffer.read({ ...applyAxisMap(map, read), dtype: read.dtype });
+  return read.buffer.read(extended(applyAxisMap(map, read), { dtype: read.dtype }));
 }

@@ -3,6 +3,7 @@ import type { DType } from "../dtypes.ts";
 import { reshapeLayout, rowMajor, sameLayout } from "../layout/layout.ts";
 import { type Shape, sameNumbers, sizeOf } from "../layout/shape.ts";
 import { type Buffer, type Check, joinChecks, NO_CHECKS, type Read, type Region, regionOf } from "../memory/buffer.ts";
+import { extended } from "../records.ts";
 import { blasLayoutOf, multiply, type ProductForm, transposedRegion } from "../schedules/product-dispatch.ts";
 import { reduce } from "../schedules/reduction.ts";
 import { type Fold, foldOf } from "./folds.ts";
@@ -79,7 +80,7 @@ function multiplyInto(device: Device, target: Region, { product, alpha, addend }
     checks = joinChecks(checks, isInPlace ? old.checks : computeInto(device, target, addend));
   }
   const { isGram, conjugates, tf32 } = product.work as ProductForm;
-  const c = regionOf(target.buffer, { ...layout, dtype: target.dtype });
+  const c = regionOf(target.buffer, extended(layout, { dtype: target.dtype }));
   multiply(device.runtime, device.schedules, { a, b, c, alpha, beta: addend ? 1 : 0, isGram, conjugates, tf32 });
   return checks;
 }

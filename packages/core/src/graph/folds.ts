@@ -1,6 +1,7 @@
 import { isHalf } from "@lanewise/compiler";
 import { isInexact } from "../dtypes.ts";
 import { sameNumbers } from "../layout/shape.ts";
+import { extended } from "../records.ts";
 import { current, type Node, type Pending } from "./nodes.ts";
 
 /** An expression as `alpha`·product + `addend`, which BLAS computes where the result is to go. */
@@ -44,5 +45,5 @@ export function foldOf(node: Pending): Fold | undefined {
   const addend = operands[second ? 0 : 1];
   if (addend.dtype !== node.dtype) return undefined;
   if (second) return { product: second.product, alpha: role === "add" ? second.alpha : -second.alpha, addend };
-  return first && role === "add" ? { ...first, addend } : undefined;
+  return first && role === "add" ? extended(first, { addend }) : undefined;
 }

@@ -7,6 +7,7 @@ import type { Layout } from "../layout/layout.ts";
 import { selectFrom } from "../layout/selection.ts";
 import type { Shape } from "../layout/shape.ts";
 import { Read, regionOf } from "../memory/buffer.ts";
+import { extended } from "../records.ts";
 import { current, type Node, needsOwnLaunch, Pending, Ramp } from "./nodes.ts";
 
 let walks = 0;
@@ -55,7 +56,7 @@ export class Fuser {
     if (!this.unrolledStrides) return this.fusion.load(read);
     const { buffer, dtype, firstStrides, checks } = read;
     return this.fusion.load(
-      regionOf(buffer, { ...this.firstAlongUnrolled(read), dtype }, firstStrides.slice(0, -1), checks),
+      regionOf(buffer, extended(this.firstAlongUnrolled(read), { dtype }), firstStrides.slice(0, -1), checks),
     );
   }
 
@@ -89,7 +90,7 @@ export class Fuser {
             : selectFrom({ shape, strides: firstStrides, offset }, work.selection);
         const displacement = fusion.displace(this.stepsOf(operands.slice(1)), strides);
         return fusion.load(
-          regionOf(buffer, { ...layout, dtype: source.dtype }, first.strides, source.checks),
+          regionOf(buffer, extended(layout, { dtype: source.dtype }), first.strides, source.checks),
           displacement,
         );
       }
@@ -137,7 +138,7 @@ function throughView(given: Node, map: AxisMap, copies: Map<Node, Node>): Node {
     copy = new Ramp(node.dtype, applyAxisMap(map, node));
   } else if (node.kind === "read") {
     const first = applyAxisMap(map, { shape: node.shape, strides: node.firstStrides, offset: 0 });
-    copy = new Read(node.buffer, { ...applyAxisMap(map, node), dtype: node.dtype }, first.strides, node.checks);
+    copy = new Read(node.buffer, extended(applyAxisMap(map, node), { dtype: node.dtype }), first.strides, node.checks);
   } else if (node.work.kind === "view") {
     copy = throughView(throughView(node.operands[0], node.work.map, new Map()), map, copies);
   } else if (node.work.kind === "unrolled") {

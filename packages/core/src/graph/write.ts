@@ -5,6 +5,7 @@ import { type Layout, rowMajor, rowMajorStrides } from "../layout/layout.ts";
 import { type Selection, selectFrom } from "../layout/selection.ts";
 import { type Shape, sizeOf } from "../layout/shape.ts";
 import { type Buffer, type Check, joinChecks, type Read, regionOf } from "../memory/buffer.ts";
+import { extended } from "../records.ts";
 import { computeInto, fuserFor, store } from "./evaluate.ts";
 import { elementwise, type Node, type Pending, releaseOperands } from "./nodes.ts";
 import { bufferToWrite } from "./protect.ts";
@@ -99,7 +100,7 @@ export function scatter(target: Value, places: Scatter, node: Pending): void {
       const winner = fusion.load(regionOf(claims.table, rowMajor([])), fusion.displace(steps, claims.strides));
       guard = fusion.apply(SAME, [winner, fusion.ramp(claims.table.dtype, claims.positions)]);
     }
-    const region = regionOf(buffer, { ...layout, dtype: target.dtype });
+    const region = regionOf(buffer, extended(layout, { dtype: target.dtype }));
     const displacement = fusion.displace(steps, strides);
     let result = fuser.stepOf(value);
     if (combines)

@@ -50,6 +50,13 @@ export function pickAxes({ shape, strides, offset }: Layout, axes: readonly numb
   return { shape: axes.map((axis) => shape[axis]), strides: axes.map((axis) => strides[axis]), offset };
 }
 
+export function withLastTwoSwapped(layout: Layout): Layout {
+  const axes = axesOf(layout.shape);
+  axes[axes.length - 1]--;
+  axes[axes.length - 2]++;
+  return pickAxes(layout, axes);
+}
+
 /** The same elements under another shape, where strides can express that. */
 export function reshapeLayout(layout: Layout, shape: Shape): Layout | undefined {
   const { offset } = layout;

@@ -1,4 +1,5 @@
 // The functions of the standard's extension that differ from their namesakes at the top level, or have none.
+
 import { DTypeError, ShapeError, show } from "../errors.ts";
 import type { Value } from "../graph/value.ts";
 import { broadcastShapes, checkAxis } from "../layout/shape.ts";
@@ -7,15 +8,16 @@ import { assemble } from "../ops/assemble.ts";
 import { at, moveaxis } from "../ops/axis-views.ts";
 import * as diagonals from "../ops/diagonals.ts";
 import { multiply, subtract } from "../ops/elementwise.ts";
+import { extended } from "../records.ts";
 import * as products from "./products.ts";
 
 const LAST_TWO = { axis1: -2, axis2: -1 };
 
 export const diagonal = (x: unknown, options?: unknown): Value =>
-  diagonals.diagonal(x, { ...optionsOrFirst("diagonal", options, ["offset"]), ...LAST_TWO });
+  diagonals.diagonal(x, extended(optionsOrFirst("diagonal", options, ["offset"]), { ...LAST_TWO }));
 
 export const trace = (x: unknown, options?: unknown): Value =>
-  diagonals.trace(x, { ...optionsOrFirst("trace", options, ["offset", "dtype"]), ...LAST_TWO });
+  diagonals.trace(x, extended(optionsOrFirst("trace", options, ["offset", "dtype"]), { ...LAST_TWO }));
 
 export function outer(first: unknown, second: unknown): Value {
   const [a, b] = valuesOf("outer", [first, second])[0].map((x) => requireRank("outer", x, 1, 1));

@@ -17,7 +17,8 @@ import { expandDims, matrixTranspose, withShape } from "../ops/views.ts";
 import { blasLayoutOf, productSizeOf, vendorRouteFor } from "../schedules/product-dispatch.ts";
 import { namedRoutine } from "./routines.ts";
 
-const withBatch = (x: Layout, batch: Shape): Layout => broadcastLayout(x, [...batch, ...x.shape.slice(-2)]);
+const withBatch = (x: Layout, batch: Shape): Layout =>
+  batch.length === 0 ? x : broadcastLayout(x, batch.concat(x.shape.slice(-2)));
 
 function isTransposeOf(a: Value, b: Value): boolean {
   return a.storage === b.storage && sameLayout(matrixTranspose(a), b);

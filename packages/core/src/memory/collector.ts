@@ -1,6 +1,4 @@
-import { setFlagsFromString } from "node:v8";
-import { runInNewContext } from "node:vm";
-import { addon } from "@lanewise/native";
+import { addon, builtin } from "@lanewise/native";
 
 type Collect = (options?: { type: "minor" }) => void;
 
@@ -9,8 +7,9 @@ let collect = globalThis.gc as Collect | undefined;
 function obtain(): Collect {
   // The flag is the whole process's, so another thread may clear it before our context is made.
   while (!collect) {
+    const { setFlagsFromString } = builtin("v8");
     setFlagsFromString("--expose-gc");
-    collect = runInNewContext("globalThis.gc");
+    collect = builtin("vm").runInNewContext("globalThis.gc");
     setFlagsFromString("--no-expose-gc");
   }
   return collect;

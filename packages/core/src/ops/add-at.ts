@@ -6,6 +6,7 @@ import { type Scatter, scatter } from "../graph/write.ts";
 import { sumByKey } from "../kernels/scanners.ts";
 import { rowMajorStrides } from "../layout/layout.ts";
 import { sizeOf } from "../layout/shape.ts";
+import { extended } from "../records.ts";
 import { positionsIn } from "../scans/compaction.ts";
 import { counterFor, scanOf } from "../scans/launch.ts";
 import { argsort } from "../sorting/sort.ts";
@@ -63,5 +64,5 @@ export function addAt(x: Value, indices: readonly unknown[], value: unknown): vo
   const terms = nodeToWrite("addAt", x.device, work.dtype, shape, operand);
   const mustSort = given.mayRepeat && terms.size > 0 && !x.device.schedules.mapOneByOne;
   const [places, node] = mustSort ? withoutRepeats(view, given, terms) : [given, terms];
-  scatter(view, { ...places, combines: [work, CASTS[x.dtype]] }, node);
+  scatter(view, extended(places, { combines: [work, CASTS[x.dtype]] }), node);
 }

@@ -9,6 +9,7 @@ import { counting, masked, ofComplex, spreadOfComplex } from "../kernels/derived
 import * as reducers from "../kernels/reducers.ts";
 import { rowMajorStrides } from "../layout/layout.ts";
 import { axesOf, broadcastsTo, checkAxes, type Shape } from "../layout/shape.ts";
+import { extended } from "../records.ts";
 import { cast } from "./cast.ts";
 import { filled } from "./creation.ts";
 import { multiply } from "./elementwise.ts";
@@ -83,7 +84,7 @@ export function reductionOptions<Key extends string>(
   type Known = Key | "axis" | "keepDims";
   if (hasAxis && second === undefined) return { axis: first } as Partial<Record<Known, unknown>>;
   if (!hasAxis) return checkOptions<Known>(name, first, ["axis", "keepDims", ...own]);
-  return { ...checkOptions<Known>(name, second, ["keepDims", ...own]), axis: first };
+  return extended(checkOptions<Known>(name, second, ["keepDims", ...own]), { axis: first });
 }
 
 export function reduction(name: string, declaration: Declaration): ReductionFunction {

@@ -1,7 +1,7 @@
 import { bytesOf, checkDType } from "../dtypes.ts";
 import { ShapeError, show } from "../errors.ts";
 import type { Value } from "../graph/value.ts";
-import { broadcastLayout, pickAxes, reshapeLayout, rowMajor } from "../layout/layout.ts";
+import { broadcastLayout, pickAxes, reshapeLayout, rowMajor, withLastTwoSwapped } from "../layout/layout.ts";
 import { axesOf, broadcastsTo, checkAxes, checkLimits, checkShape, type Shape } from "../layout/shape.ts";
 import { copy } from "./cast.ts";
 import { checkFlag, checkOptions, isPlainObject } from "./options.ts";
@@ -25,7 +25,7 @@ export function matrixTranspose(x: Value): Value {
   const rank = x.shape.length;
   if (rank < 2)
     throw new ShapeError(`matrixTranspose: it needs two dimensions at least, not the shape ${show(x.shape)}.`);
-  return x.view(pickAxes(x, [...axesOf(x.shape).slice(0, -2), rank - 1, rank - 2]));
+  return x.view(withLastTwoSwapped(x));
 }
 
 /** A view where strides allow it, and otherwise a copy. The shape is known to fit. */

@@ -4,9 +4,10 @@ import type { Runtime } from "../device/runtime.ts";
 import { bytesOf, type DType, isInexact } from "../dtypes.ts";
 import { moveLoop, type Nest, nestOver } from "../kernels/nest.ts";
 import { sum } from "../kernels/reducers.ts";
-import { isContiguous, type Layout, pickAxes, rowMajor } from "../layout/layout.ts";
+import { isContiguous, type Layout, pickAxes, rowMajor, withLastTwoSwapped } from "../layout/layout.ts";
 import { axesOf, sizeOf } from "../layout/shape.ts";
 import { type Region, regionOf } from "../memory/buffer.ts";
+import { extended } from "../records.ts";
 import { mergeParts } from "./reduction.ts";
 import type { Factor, Schedules } from "./schedules.ts";
 
@@ -57,11 +58,8 @@ export function blasLayoutOf({
   return undefined;
 }
 
-export function transposedRegion(x: Region): Region {
-  const last = x.shape.length - 1;
-  const axes = [...axesOf(x.shape).slice(0, -2), last, last - 1];
-  return regionOf(x.buffer, { ...pickAxes(x, axes), dtype: x.dtype });
-}
+export const transposedRegion = (x: Region): Region =>
+  regionOf(x.buffer, extended(withLastTwoSwapped(x), { dtype: x.dtype }));
 
 /** The routines that could compute a product, the best first. An inner product is a sum, and gets a sum's accuracy. */
 function routinesFor(dtype: DType, { m, n, k, batches }: ProductSize, form: ProductForm): BlasRoutine[] {
@@ -92,7 +90,7 @@ export function multiply(runtime: Runtime, schedules: Schedules, product: Produc
   if (blasLayoutOf(c)?.transposed) {
     const [left, right, result] = [b, a, c].map(transposedRegion);
     const swapped = { a: left, b: right, c: result, conjugates: [conjugates[1], conjugates[0]] as const };
-    multiply(runtime, schedules, { ...product, ...swapped });
+    multiply(runtime, schedules, extended(product, { ...swapped }));
     return;
   }
   const size = productSizeOf(a, b);
@@ -140,7 +138,7 @@ function multiplyByVendor(
   }
   if (calls.some((call) => blas.accepts?.(call) === false)) return false;
   for (const call of calls) runtime.callLibrary(blas, call);
-  if (routine === "syrk") schedules.mirror(runtime, { ...factorOf(product.c), dtype, side: n });
+  if (routine === "syrk") schedules.mirror(runtime, extended(factorOf(product.c), { dtype, side: n }));
   return true;
 }
 
@@ -165,6 +163,9 @@ function generate(runtime: Runtime, schedules: Schedules, product: Product, size
   const partials = parts > 1 && runtime.allocate(dtype, parts * count);
   const [a, b] = [factorOf(product.a), factorOf(product.b)];
   const target = factorOf(partials ? regionOf(partials, rowMajor(c.shape)) : c);
-  schedules.product(runtime, { ...size, dtype, a, b, c: target, batch, conjugates, alpha, beta, partLength, parts });
+  schedules.product(
+    runtime,
+    extended(size, { dtype, a, b, c: target, batch, conjugates, alpha, beta, partLength, parts }),
+  );
   if (partials) mergeParts(runtime, schedules, [partials], { reducer: sum(dtype), divisor: 1, output });
 }

@@ -11,6 +11,7 @@ import { refreshed, type Scanner } from "../kernels/scanners.ts";
 import type { Source } from "../kernels/template.ts";
 import { type Layout, rowMajor } from "../layout/layout.ts";
 import { type Buffer, regionOf } from "../memory/buffer.ts";
+import { extended } from "../records.ts";
 
 /**
  * What a scan writes after each element: the result, or each piece of the state. To `compact`, it counts the elements
@@ -91,13 +92,13 @@ export function scanInParts(runtime: Runtime, job: ScanJob, planFor: (job: ScanJ
     hasParts: parts > 1,
   };
   if (parts === 1) {
-    launch(variant, { ...job, partLength, parts, ends: [] });
+    launch(variant, extended(job, { partLength, parts, ends: [] }));
     return;
   }
   const layout = rowMajor([parts - 1, lineCount]);
   const states = (): Buffer[] => scanner.state.map((dtype) => runtime.allocate(dtype, (parts - 1) * lineCount));
   const [totals, ends] = [states(), states()];
-  launch({ ...variant, writes: "totals" }, { ...job, partLength, parts: parts - 1, ends: totals });
+  launch({ ...variant, writes: "totals" }, extended(job, { partLength, parts: parts - 1, ends: totals }));
   const fusion = new Fusion(layout.shape);
   const ofTotals: ScanJob = {
     fusion,
@@ -109,7 +110,7 @@ export function scanInParts(runtime: Runtime, job: ScanJob, planFor: (job: ScanJ
     outputs: ends,
   };
   scanInParts(runtime, ofTotals, planFor);
-  launch(variant, { ...job, partLength, parts, ends });
+  launch(variant, extended(job, { partLength, parts, ends }));
   for (const buffer of [...totals, ...ends]) buffer.disown();
 }
 

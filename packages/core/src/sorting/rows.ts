@@ -8,6 +8,7 @@ import { along, ravel } from "../ops/axis-views.ts";
 import { copy } from "../ops/cast.ts";
 import { add, multiply } from "../ops/elementwise.ts";
 import { takeAt } from "../ops/take.ts";
+import { extended } from "../records.ts";
 import { positionsIn } from "../scans/compaction.ts";
 import type { Span } from "../schedules/sorting.ts";
 
@@ -58,7 +59,7 @@ export function arrange(x: Value, arrangement: Arrangement): [arranged: Value, i
   const length = lengthOf(x);
   const { givesPositions = false, descending = false, stable = false, ranks, needed = length } = arrangement;
   if (isComplex(dtype) && !givesPositions && x.size > 0) {
-    const [positions, isSorted] = arrange(x, { ...arrangement, givesPositions: true, needed: length });
+    const [positions, isSorted] = arrange(x, extended(arrangement, { givesPositions: true, needed: length }));
     return [pick(x, positions), isSorted];
   }
   const keepsZeroOrder = stable && !givesPositions && isFloat(dtype);

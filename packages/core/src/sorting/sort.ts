@@ -7,6 +7,7 @@ import { copy } from "../ops/cast.ts";
 import { filled } from "../ops/creation.ts";
 import { asValue } from "../ops/operand.ts";
 import { checkFlag, checkOptions, isPlainObject } from "../ops/options.ts";
+import { extended } from "../records.ts";
 import { arrange, front, lengthOf, orderOf, pick, sortRows } from "./rows.ts";
 
 /** As in a reduction, the axis may come on its own, before the other options. */
@@ -17,7 +18,7 @@ export function axisAndOptions<Key extends string>(
 ): Partial<Record<Key | "axis", unknown>> {
   if (second === undefined) return optionsOrFirst(name, first, ["axis", ...others]);
   if (isPlainObject(first)) throw new TypeError(`${name}: the options must be the last argument.`);
-  return { ...checkOptions(name, second, others), axis: first };
+  return extended(checkOptions(name, second, others), { axis: first });
 }
 
 /** The array with an axis moved last, and the way back for a result. The axis is the last by default, and null flattens. */

@@ -1,4 +1,5 @@
 // Reductions that pass over NaN.
+
 import { isFloat } from "@lanewise/compiler";
 import { isInexact } from "../dtypes.ts";
 import type { Value } from "../graph/value.ts";
@@ -16,6 +17,7 @@ import {
   spread,
 } from "../ops/reductions.ts";
 import { where } from "../ops/select.ts";
+import { extended } from "../records.ts";
 
 type Reduction = (x: unknown, axisOrOptions?: unknown, options?: unknown) => Value;
 
@@ -36,7 +38,7 @@ const skipping =
     if (!isInexact(x.dtype)) return reduce(x, options);
     const areNumbers = logicalNot.of(isnan.of(x));
     const mask = options.where == null ? areNumbers : logicalAnd.of(areNumbers, maskFor(name, x, options.where));
-    return reduce(x, { ...options, where: mask });
+    return reduce(x, extended(options, { where: mask }));
   };
 
 function extremeOf(name: string, which: "min" | "max"): Reduction {

@@ -1,5 +1,5 @@
 import type { ElementType } from "@lanewise/compiler";
-import { bytesOf, type ConvolutionJob, KernelTemplate, type Runtime, writeConvolution } from "@lanewise/core";
+import { bytesOf, type ConvolutionJob, extended, KernelTemplate, type Runtime, writeConvolution } from "@lanewise/core";
 import { type CpuGeometry, firstLanes, widthFor } from "./vectors.ts";
 
 /** The products in a task. */
@@ -38,5 +38,5 @@ export function convolve(geometry: CpuGeometry, runtime: Runtime, job: Convoluti
   const { dtype, size } = job.output;
   const width = Math.min(REGISTERS * widthFor(geometry, bytesOf(dtype)), widthFor(geometry, 1));
   const share = width * Math.ceil(TASK_WORK / job.taps / width);
-  template.launch(runtime, { dtype, width }, { ...job, share }, Math.ceil(size / share), size * job.taps);
+  template.launch(runtime, { dtype, width }, extended(job, { share }), Math.ceil(size / share), size * job.taps);
 }

@@ -4,6 +4,7 @@ import {
   bytesOf,
   ceilDivide,
   depthOf,
+  extended,
   KernelTemplate,
   locateMatrices,
   multiplyAdd,
@@ -86,13 +87,12 @@ export function directProduct(geometry: CpuGeometry, runtime: Runtime, job: Prod
   const { m, n, k, batches, parts, dtype } = job;
   const width = Math.min(widthFor(geometry, Math.max(bytesOf(dtype), 4)), 2 ** Math.floor(Math.log2(n)));
   const rows = Math.ceil(m / Math.ceil(m / MOST_ROWS));
-  const variant = {
-    ...productVariantOf(job),
+  const variant = extended(productVariantOf(job), {
     rows,
     width,
     isOneBlock: rows === m && width === n,
     levels: k <= UNROLLED && batches > 1 ? k : 0,
     bIsContiguous: job.b.columnStride === 1,
-  };
+  });
   template.launch(runtime, variant, job, parts * Math.ceil(batches / entriesPerTask(job)), batches * m * n * (k + 4));
 }

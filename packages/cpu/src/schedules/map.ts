@@ -2,6 +2,7 @@ import type { Memory, Term } from "@lanewise/compiler";
 import {
   bytesOf,
   ceilDivide,
+  extended,
   type Fusion,
   findTransposition,
   firstOffsets,
@@ -196,7 +197,7 @@ export function planMap(geometry: CpuGeometry, fusion: Fusion, program: Program)
   const rows = transposition ? tileRowsFor(program, transposition.staged) : STRIP_ROWS;
   const tasks = Math.ceil(size / innerExtent(nest) / rows) * Math.ceil(innerExtent(nest) / columns);
   return launching(
-    tiled.prepare({ ...variant, staged: transposition?.staged ?? [] }, tasks, work),
+    tiled.prepare(extended(variant, { staged: transposition?.staged ?? [] }), tasks, work),
     nest,
     rows,
     columns,

@@ -1,5 +1,6 @@
 import {
   bytesOf,
+  extended,
   KernelTemplate,
   locateTile,
   multiplyAdd,
@@ -96,6 +97,6 @@ export function product(geometry: CpuGeometry, runtime: Runtime, job: ProductJob
   const width = n <= 4 ? Math.min(widest, 4) : n <= 8 ? Math.min(widest, 8) : widest;
   const vectors = n <= width ? 1 : geometry.vectorRegisters >= 32 && n > 2 * width ? 4 : 2;
   const rows = m <= 4 || (vectors > 1 && m === 8) ? 4 : vectors === 1 ? 8 : 6;
-  const variant = { ...productVariantOf(job), width, rows, vectors, bIsContiguous: job.b.columnStride === 1 };
+  const variant = extended(productVariantOf(job), { width, rows, vectors, bIsContiguous: job.b.columnStride === 1 });
   template.launch(runtime, variant, job, tileCount(job, TASK_ROWS, TASK_COLUMNS), batches * (m * n * k + 256));
 }

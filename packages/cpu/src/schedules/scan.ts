@@ -2,6 +2,7 @@ import type { Term } from "@lanewise/compiler";
 import {
   bytesOf,
   cellsOf,
+  extended,
   identityOf,
   innerExtent,
   KernelTemplate,
@@ -171,8 +172,8 @@ function planFor(geometry: CpuGeometry, runtime: Runtime, job: ScanJob): ScanPla
         const stretchesPerTask = lanes * Math.ceil(TASK_LENGTH / lanes / context.partLength);
         inLanes.launch(
           runtime,
-          { ...variant, width: lanes, streams },
-          { ...context, stretchesPerTask },
+          extended(variant, { width: lanes, streams }),
+          extended(context, { stretchesPerTask }),
           Math.ceil(stretches / stretchesPerTask),
           work,
         );
@@ -181,13 +182,13 @@ function planFor(geometry: CpuGeometry, runtime: Runtime, job: ScanJob): ScanPla
       if (writes === "compact") {
         const lanes = Math.min(widthFor(geometry, program.widestBytes), MOST_PACKED_LANES);
         const packedLanes = lanes >= 4 && DENSE * job.outputs[0].size >= length ? lanes : 0;
-        const own = { ...variant, width: widthFor(geometry, 1), packedLanes };
-        compact.launch(runtime, own, { ...context, linesPerTask }, tasksPerPart * context.parts, work);
+        const own = extended(variant, { width: widthFor(geometry, 1), packedLanes });
+        compact.launch(runtime, own, extended(context, { linesPerTask }), tasksPerPart * context.parts, work);
         return;
       }
       const template = isAcross ? across : writes === "totals" ? totalsAlong : along;
-      const own = { ...variant, width: job.writes === "compact" ? widthFor(geometry, 1) : width };
-      template.launch(runtime, own, { ...context, linesPerTask }, tasksPerPart * context.parts, work);
+      const own = extended(variant, { width: job.writes === "compact" ? widthFor(geometry, 1) : width });
+      template.launch(runtime, own, extended(context, { linesPerTask }), tasksPerPart * context.parts, work);
     },
   };
 }

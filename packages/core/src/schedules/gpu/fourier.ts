@@ -3,6 +3,7 @@ import type { Runtime } from "../../device/runtime.ts";
 import { bytesOf } from "../../dtypes.ts";
 import { innerExtent, innerStrides } from "../../kernels/nest.ts";
 import { KernelTemplate } from "../../kernels/template.ts";
+import { extended } from "../../records.ts";
 import {
   type FourierContext,
   type FourierVariant,
@@ -112,6 +113,6 @@ export function fourier(geometry: GpuGeometry, runtime: Runtime, pass: FourierPa
   const tile = Math.min(2 ** Math.floor(Math.log2(most)), innerExtent(lines));
   const groups = fourierGroups(pass, tile);
   const indexBits = indexBitsFor(groups, ...[input, output].map(({ buffer }) => lengthIn(buffer, plan.precision)));
-  const variant = { ...fourierVariant(pass), capacity, groupSize: groupSizeOf(geometry), indexBits };
+  const variant = extended(fourierVariant(pass), { capacity, groupSize: groupSizeOf(geometry), indexBits });
   template.launch(runtime, variant, { pass, tile }, groups, fourierWork(pass));
 }

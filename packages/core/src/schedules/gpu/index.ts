@@ -1,4 +1,5 @@
 import { planned } from "../../kernels/plans.ts";
+import { extended } from "../../records.ts";
 import { mirror } from "../mirror.ts";
 import type { Schedules } from "../schedules.ts";
 import { launchThreads } from "../threads.ts";
@@ -26,7 +27,7 @@ export function gpuSchedules(geometry: GpuGeometry): Schedules {
     convolve: (runtime, job) => convolve(geometry, runtime, job),
     fourier: (runtime, pass) => fourier(geometry, runtime, pass),
     fourierLimits: { float32: fourierLimits(geometry, "float32"), float64: fourierLimits(geometry, "float64") },
-    threads: (runtime, job) => launchThreads(runtime, job, { ...geometry, groupSize: groupSizeOf(geometry) }),
+    threads: (runtime, job) => launchThreads(runtime, job, extended(geometry, { groupSize: groupSizeOf(geometry) })),
     isSmallProduct: (size) => size.m === 1 || size.n === 1 || (size.m * size.n < 256 && !isThin(size)),
     // Threads that each walk a longer row would not read memory together.
     longestUnrolled: 4,

@@ -1,6 +1,7 @@
 import type { Memory, Term } from "@lanewise/compiler";
 import type { Runtime } from "../../device/runtime.ts";
 import { KernelTemplate } from "../../kernels/template.ts";
+import { extended } from "../../records.ts";
 import { locateTile, multiplyAdd, type ProductVariant, productVariantOf, tileCount } from "../product.ts";
 import type { ProductJob } from "../schedules.ts";
 import { type GpuGeometry, groupSizeOf, indexBitsFor, lengthIn } from "./geometry.ts";
@@ -70,13 +71,12 @@ export const productIndexBits = ({ a, b, c, dtype, k }: ProductJob): 32 | 64 =>
 export function product(geometry: GpuGeometry, runtime: Runtime, job: ProductJob): void {
   const { a, b } = job;
   const side = 2 ** Math.floor(Math.log2(groupSizeOf(geometry)) / 2);
-  const variant = {
-    ...productVariantOf(job),
+  const variant = extended(productVariantOf(job), {
     side,
     indexBits: productIndexBits(job),
     aRunsDeep: a.columnStride === 1,
     bRunsDeep: b.rowStride === 1,
-  };
+  });
   const tile = side * PER_THREAD;
   template.launch(runtime, variant, job, tileCount(job, tile, tile), job.batches * job.m * job.n * job.k);
 }

@@ -3,6 +3,7 @@ import type { Runtime } from "../../device/runtime.ts";
 import { bytesOf } from "../../dtypes.ts";
 import { KernelTemplate, type Source } from "../../kernels/template.ts";
 import type { Buffer } from "../../memory/buffer.ts";
+import { extended } from "../../records.ts";
 import type { Key } from "../sort-keys.ts";
 import {
   type SearchJob,
@@ -152,7 +153,7 @@ function sort(geometry: GpuGeometry, runtime: Runtime, job: SortJob): void {
   const itemBytes = words.reduce((sum, word) => sum + bytesOf(word), 0);
   const fitting = Math.floor(Math.min(BYTES_PER_THREAD, geometry.sharedBytes / groupSize) / itemBytes);
   const itemsPerThread = Math.min(MOST_ITEMS_PER_THREAD, (fitting - 1) | 1);
-  const variant = { ...base, itemsPerThread };
+  const variant = extended(base, { itemsPerThread });
   const threadsPerRow = Math.min(groupSize, 2 ** Math.ceil(Math.log2(Math.ceil(length / itemsPerThread))));
   const tilesPerRow = Math.ceil(length / (groupSize * itemsPerThread));
   const tiles = Math.ceil((rows * threadsPerRow) / groupSize) * tilesPerRow;

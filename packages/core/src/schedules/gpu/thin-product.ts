@@ -3,6 +3,7 @@ import type { ProductSize } from "../../device/blas.ts";
 import type { Runtime } from "../../device/runtime.ts";
 import { addTerms } from "../../kernels/reducers.ts";
 import { KernelTemplate } from "../../kernels/template.ts";
+import { extended } from "../../records.ts";
 import { locateTile, multiplyAdd, type ProductVariant, productVariantOf, tileCount } from "../product.ts";
 import type { ProductJob } from "../schedules.ts";
 import type { GpuGeometry } from "./geometry.ts";
@@ -86,6 +87,6 @@ const template = new KernelTemplate<Variant, ProductJob>("thinProduct", (source,
 });
 
 export function thinProduct({ subgroupSize }: GpuGeometry, runtime: Runtime, job: ProductJob): void {
-  const variant = { ...productVariantOf(job), subgroupSize, indexBits: productIndexBits(job) };
+  const variant = extended(productVariantOf(job), { subgroupSize, indexBits: productIndexBits(job) });
   template.launch(runtime, variant, job, tileCount(job, TILE, TILE), job.batches * job.m * job.n * job.k);
 }
