@@ -37,6 +37,14 @@ test("without LLVM the CPU still gives right answers, and says once how to get t
   expect(stderr.match(/Install libLLVM/g)).toHaveLength(1);
 });
 
+test("a loop that keeps each large result for one more round needs two buffers", async () => {
+  const script = `const x = lw.ones([2 ** 24], { dtype: "float32" }).eval();
+    let kept;
+    for (let round = 0; round < 12; round++) kept = x.add(round).eval();
+    print([kept.item(5), Math.round(lw.stats().peakBytes / 2 ** 26)]);`;
+  expect(await printed(node(script), CPU)).toEqual([12, 3]);
+});
+
 test("without BLAS, products come from generated code", async () => {
   expect(await printed(node(`${SAMPLE} print(sample)`), { ...CPU, LANEWISE_BLAS: "none" })).toEqual(SAMPLE_RESULTS);
 });

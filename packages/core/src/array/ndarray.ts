@@ -10,6 +10,7 @@ import { describe } from "../io/describe.ts";
 import { type NdarrayLike, toNdarray } from "../io/scijs.ts";
 import { download, downloadAsync, itemOf, toLists } from "../io/to-host.ts";
 import { matmul, mul, type Oriented } from "../linalg/matmul.ts";
+import { reclaimer } from "../memory/reclaim.ts";
 import { addAt } from "../ops/add-at.ts";
 import { copy } from "../ops/cast.ts";
 import { array, astype, transfer } from "../ops/creation.ts";
@@ -134,6 +135,7 @@ export class NDArray<D extends DType = DType> {
   constructor(data: T.ArrayData, options?: T.ArrayOptions) {
     this.#value = data instanceof Value ? data : array("array", unwrap(data), unwrapOptions(options));
     this.#value.storage.arrays++;
+    reclaimer.afterCall();
   }
 
   /** The length of each axis. */
@@ -389,6 +391,7 @@ export class NDArray<D extends DType = DType> {
   /** Queues the pending work, and returns the array. It is needed only for timing. */
   eval(): this {
     valueIn(this).storage.buffer();
+    reclaimer.afterCall();
     return this;
   }
 

@@ -4,6 +4,7 @@ import { applyAxisMap, axisMapOf } from "../layout/axis-map.ts";
 import { isContiguous } from "../layout/layout.ts";
 import { type Shape, sameNumbers } from "../layout/shape.ts";
 import type { Read } from "../memory/buffer.ts";
+import { reclaimer } from "../memory/reclaim.ts";
 import { extended } from "../records.ts";
 import { cutOperands } from "./cuts.ts";
 import { storeProducts, storeRowReductions } from "./evaluate.ts";
@@ -25,6 +26,7 @@ function isCheaperAgain({ schedules }: Device, node: Pending): boolean {
 
 /** A node for one step of work. The operands that should not fuse with it are stored. */
 export function pending(device: Device, work: Work, dtype: DType, shape: Shape, operands: Node[]): Pending {
+  reclaimer.beforeBuilding();
   const node = new Pending(work, dtype, shape, operands);
   const rows = rowsBelow(device, node);
   if (rows === null) storeRowReductions(device, node);

@@ -194,6 +194,18 @@ function deviation(a: Term, b: Term): Term {
     .mul(1 / unitOf(unsigned));
 }
 
+/** A few values' mean less the pivot, and the sum of their squared deviations from that mean. */
+function momentsOf(values: Term[], pivot: Term): [centre: Term, squares: Term] {
+  const shifted = values.map((value) => deviation(value, pivot));
+  const centre = meanOf(shifted);
+  const [first, ...rest] = shifted.map((value) => value.sub(centre));
+  return [centre, rest.reduce((all, each) => each.mulAdd(each, all), first.mul(first))];
+}
+
+function spreadOf(variance: Term, pivot: DType, takesRoot: boolean): Term {
+  return takesRoot ? variance.sqrt().mul(unitOf(pivot)) : variance.mul(unitOf(pivot) ** 2);
+}
+
 /**
  * Variance in one pass. The state is the count, a pivot, the mean less the pivot, and the compensated sum of squared
  * deviations. The pivot is one of the elements, so subtracting it loses nothing when the mean dwarfs the spread.
@@ -207,12 +219,7 @@ export const variance = remembered(
     fold([count, oldPivot, centre, ...squares], elements) {
       const values = elements.map(([value]) => value.to(pivotDType));
       const pivot = count.eq(0).select(values[0], oldPivot);
-      const shifted = values.map((value) => deviation(value, pivot));
-      const ownCentre = meanOf(shifted);
-      const deviations = shifted.map((value) => value.sub(ownCentre));
-      const ownSquares = deviations
-        .slice(1)
-        .reduce((all, each) => each.mulAdd(each, all), deviations[0].mul(deviations[0]));
+      const [ownCentre, ownSquares] = momentsOf(values, pivot);
       return joinMoments(
         [count, pivot, centre, ...squares],
         count.like(values.length),
@@ -225,10 +232,10 @@ export const variance = remembered(
       const gap = added.eq(0).select(0, deviation(otherPivot, pivot).add(otherCentre.sub(centre)));
       return joinMoments([count, pivot, centre, squares, error.add(otherError)], added, gap, otherSquares);
     },
-    finish([, , , ...squares], divisor) {
-      const value = compensatedValue(squares).div(divisor());
-      const unit = unitOf(pivotDType);
-      return takesRoot ? value.sqrt().mul(unit) : value.mul(unit ** 2);
+    finish: ([, , , ...squares], divisor) => spreadOf(compensatedValue(squares).div(divisor()), pivotDType, takesRoot),
+    ofFew(elements, divisor) {
+      const values = elements.map(([value]) => value.to(pivotDType));
+      return spreadOf(momentsOf(values, values[0])[1].div(divisor()), pivotDType, takesRoot);
     },
   }),
 );
