@@ -9,21 +9,29 @@ export interface LaneFold {
   readonly lane: Term;
   readonly width: number;
   readonly batch: number;
+  /** How many stretches of the range a batch takes its vectors from. It divides `batch`. */
+  readonly streams?: number;
 }
 
 /** Takes in the elements at a range of positions. */
 export function foldAlong(
-  { reducer, state, lane, width, batch }: LaneFold,
+  { reducer, state, lane, width, batch, streams = 1 }: LaneFold,
   [begin, end]: readonly [Term, Term],
   elementAt: (position: Term) => Term[],
 ): void {
   const { builder } = lane;
-  const fold = (first: Term, count: number): void => {
-    const elements = Array.from({ length: count }, (_, at) => elementAt(first.add(at * width).add(lane)));
-    state.set(reducer.fold(state.get(), elements));
-  };
   const [batchesEnd, vectorsEnd] = [batch * width, width].map((unit) => end.sub(end.sub(begin).rem(unit)));
-  builder.for(begin, batchesEnd, batch * width, (first) => fold(first, batch));
+  const stretch = batchesEnd.sub(begin).div(streams);
+  const fold = (first: Term, count: number): void => {
+    const place = (at: number): Term => first.add(stretch.mul(at % streams)).add(Math.floor(at / streams) * width);
+    state.set(
+      reducer.fold(
+        state.get(),
+        Array.from({ length: count }, (_, at) => elementAt(place(at).add(lane))),
+      ),
+    );
+  };
+  builder.for(begin, begin.add(stretch), (batch / streams) * width, (first) => fold(first, batch));
   builder.for(batchesEnd, vectorsEnd, width, (first) => fold(first, 1));
   if (width > 1) firstLanes(lane, end.sub(vectorsEnd), () => fold(vectorsEnd, 1));
 }

@@ -29,6 +29,8 @@ const TILE = 1024;
 /** Rows that are read side by side before the states go back to the tile. */
 const ROWS_AT_ONCE = 8;
 const SHORT_ROWS_AT_ONCE = 32;
+/** A core gets more from memory by reading this many runs than by reading one. */
+const STREAMS = 4;
 
 interface Context extends ReductionContext {
   readonly outputsPerTask: number;
@@ -39,6 +41,8 @@ interface Variant extends ReductionVariant {
   readonly width: number;
   /** Whether the rows are so short that reading them is reading one long run. */
   readonly hasShortRows: boolean;
+  /** Whether memory is the limit, and each part is long enough to be read from several places at once. */
+  readonly hasLongRuns: boolean;
 }
 
 /** Walks the task's outputs, giving the part of their elements that it reduces. */
@@ -64,6 +68,7 @@ const along = new KernelTemplate<Variant, Context>("reduceAlong", (source, varia
   const reduction = new ReductionSource(source, variant);
   const { kept, reduced } = reduction;
   const batch = batchFor(program, 8);
+  const streams = variant.hasLongRuns ? Math.min(batch, STREAMS) : 1;
 
   walkTask(source, reduction, (outputs, part) =>
     builder.for(outputs.begin, outputs.end, 1, (output) =>
@@ -71,8 +76,13 @@ const along = new KernelTemplate<Variant, Context>("reduceAlong", (source, varia
         const start = kept.advance(outputs.offsets, kept.inner, output);
         const state = accumulator(builder, reducer);
         reduced.walk(start, ...reduction.rangeOf(part), ({ offsets, begin, end }) =>
-          foldAlong({ reducer, state, lane, width, batch }, [begin, end], (at) =>
-            writeElement(source, program, reduced.advance(offsets, reduced.inner, at), READING_AHEAD),
+          foldAlong({ reducer, state, lane, width, batch, streams }, [begin, end], (at) =>
+            writeElement(
+              source,
+              program,
+              reduced.advance(offsets, reduced.inner, at),
+              streams === 1 ? READING_AHEAD : {},
+            ),
           ),
         );
         reduction.store(start, part, acrossLanes(reducer, state, width));
@@ -155,6 +165,7 @@ export function reduce(geometry: CpuGeometry, runtime: Runtime, pass: ReductionP
     isPartial: parts > 1,
     width,
     hasShortRows,
+    hasLongRuns: isAlong && parts > 1 && run >= partLength && reducer.state.length <= 2 && program.direct.length === 1,
   };
   const context = { fusion, pass, outputs: pass.outputsFor(parts), partLength, outputsPerTask, rowsAtOnce };
   const work = count * outputCount * (program.cost + reducer.state.length);

@@ -40,6 +40,8 @@ const ROWS_AT_ONCE = 4;
 
 /** The lanes share a part, and are combined at its end. */
 const totalsAlong = new KernelTemplate<Variant, Context>("scanTotals", (source, variant) => {
+  // A compaction's totals do not use its values, but would still fetch them.
+  const hints = variant.program.results.length === 1 ? READING_AHEAD : {};
   const { program, scanner, width } = variant;
   const { builder } = source;
   const scan = new ScanSource(source, variant);
@@ -52,7 +54,7 @@ const totalsAlong = new KernelTemplate<Variant, Context>("scanTotals", (source, 
             source,
             program,
             scan.along.advance(offsets, scan.along.inner, first.add(lane)),
-            READING_AHEAD,
+            hints,
           );
           state.set(scanner.fold(state.get(), [element]));
         };
