@@ -88,7 +88,7 @@ for (const setting of settings) {
     memory: !isStrided && !settings.some((other) => other.elements > elements && other.elements <= largest),
   }));
   // A short run may end before V8 and the memory pool have settled, so a bad result gets a longer one, on both sides.
-  const doubtful = [...first].flatMap(([row, costs]) => (elements >= LARGE && speedOf(costs) < 0.6 ? [row] : []));
+  const doubtful = [...first].flatMap(([row, costs]) => (elements >= LARGE && speedOf(costs) < 0.8 ? [row] : []));
   const second = await measureBoth(doubtful, sized, () => ({ seconds: 10 * options.seconds, memory: false }));
   for (const [row, { lanewise, numpy }] of first) {
     const again = second.get(row);

@@ -56,6 +56,8 @@ export function printReport(rows: readonly Row[], settings: readonly Setting[]):
     const logarithms = others.flatMap((row) => at(row, setting) ?? []).map((point) => Math.log(speedOf(point)));
     return Math.exp(logarithms.reduce((sum, each) => sum + each, 0) / logarithms.length).toFixed(2);
   };
+  const under = (speed: number) => (setting: Setting) =>
+    String(others.flatMap((row) => at(row, setting) ?? []).filter((point) => speedOf(point) < speed).length);
 
   console.log(`
 Our speed as a multiple of NumPy's, by elements (s: strided), worst first from ${LARGE} elements up. Then, at the largest
@@ -65,6 +67,9 @@ size: our time, our time per element over that at the size before, and peak byte
       ["", ...settings.map(titleOf), "time", "growth", "bytes", "NumPy's"],
       ...others.map((row) => [row.name, ...settings.map((setting) => cell(at(row, setting))), ...growthOf(row)]),
       ["geometric mean", ...settings.map(mean)],
+      ["cases", ...settings.map(under(Infinity))],
+      ["slower than NumPy", ...settings.map(under(1))],
+      ["under half its speed", ...settings.map(under(0.5))],
     ]);
   if (views.length > 0) {
     const slowest = ({ points }: Row, side: "lanewise" | "numpy") =>
@@ -74,7 +79,5 @@ size: our time, our time per element over that at the size before, and peak byte
       ...views.map((row) => [row.name, slowest(row, "lanewise"), slowest(row, "numpy")]),
     ]);
   }
-  const slow = others.filter((row) => worstSpeed(row) < 0.5);
-  console.log(`\n${slow.length} of ${others.length} fall below half of NumPy's speed.`);
   for (const { name, error } of rows) if (error) console.log(`${name} failed: ${error}`);
 }

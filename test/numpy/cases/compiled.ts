@@ -1,7 +1,25 @@
 import * as lw from "lanewise";
 import { type Case, WIDE_FLOATS } from "../harness/case.ts";
 
+const scaledSum = lw.kernel((t, out, x, y) => {
+  out[t.global.x] = 2 * x[t.global.x] + y[t.global.x];
+});
+
 export const cases: Case[] = [
+  {
+    name: "kernel",
+    draw(draw) {
+      const x = draw.array({ dtype: WIDE_FLOATS, ndim: 1, shortest: 1 });
+      return { x, y: draw.array({ dtype: x.dtype, shape: x.shape }) };
+    },
+    ours({ x, y }) {
+      const out = lw.emptyLike(x);
+      scaledSum.launch({ size: x.size }, out, x, y);
+      return out;
+    },
+    numpy: "2 * x + y",
+    timed: (sized) => ({ x: sized.vector(), y: sized.vector() }),
+  },
   {
     name: "NDArray.map",
     draw: (draw) => ({ x: draw.array({ dtype: WIDE_FLOATS }) }),

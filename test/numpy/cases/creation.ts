@@ -1,5 +1,5 @@
 import * as lw from "lanewise";
-import { ALL, type Case, type Draw, FLOATS, INEXACT, SIGNED } from "../harness/case.ts";
+import { ALL, type Case, type Draw, FLOATS, INEXACT, SIGNED, WIDE_FLOATS } from "../harness/case.ts";
 
 const filled = (name: "zeros" | "ones" | "empty", numpy = name): Case[] => [
   {
@@ -98,7 +98,6 @@ export const cases: Case[] = [
   },
   {
     name: "array of lists",
-    covers: ["NDArray.toArray"],
     draw: (draw) => ({ x: draw.array({ shortest: 1 }) }),
     ours: ({ x }) => lw.array(x.toArray(), { dtype: x.dtype }),
     numpy: "np.array(x.tolist(), x.dtype)",
@@ -107,8 +106,22 @@ export const cases: Case[] = [
     largest: 1e6,
   },
   {
+    name: "NDArray.toTypedArray",
+    draw: (draw) => ({ x: draw.array({ dtype: WIDE_FLOATS, ndim: [1, 3], shortest: 1 }) }),
+    ours: ({ x }) => x.toTypedArray().at(-1),
+    numpy: "float(x.flatten()[-1])",
+    timed: (sized) => ({ x: sized.vector() }),
+  },
+  {
+    name: "NDArray.toArray",
+    draw: (draw) => ({ x: draw.array({ dtype: WIDE_FLOATS, ndim: 2, shortest: 1 }) }),
+    ours: ({ x }) => x.toArray().at(-1).at(-1),
+    numpy: "x.tolist()[-1][-1]",
+    timed: (sized) => ({ x: sized.matrix() }),
+    largest: 1e6,
+  },
+  {
     name: "fromBuffer",
-    covers: ["NDArray.toTypedArray"],
     draw: (draw) => ({ x: draw.array({ dtype: ALL.filter((dtype) => dtype !== "float16") }) }),
     ours: ({ x }) => lw.fromBuffer(x.toTypedArray(), x.dtype),
     numpy: "np.frombuffer(x.tobytes(), x.dtype).copy()",
