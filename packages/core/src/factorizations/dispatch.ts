@@ -75,7 +75,7 @@ export function run<Name extends Routine>(operation: string, name: Name, args: S
   const operands = values.map(([key, { storage }]) => [key, storage.buffer()] as const);
   const settings = extended(args, { dtype, batches });
   try {
-    if (!launchSmall(device, name, extended(settings, { ...Object.fromEntries(operands) }))) {
+    if (!launchSmall(device, name, extended(settings, Object.fromEntries(operands)) as never)) {
       const solver = solverOf(device);
       const routine = solver?.[name];
       if (routine) onDevice(device, routine.bind(solver), settings, operands);
