@@ -77,6 +77,16 @@ onEachDevice(({ device }) => {
     });
   });
 
+  test("a short reduction reaches positions past 2^31", () => {
+    const sums = (length) =>
+      lw
+        .arange(3 * length, { device })
+        .reshape([3, -1])
+        .get(":", ":2000")
+        .sum(0);
+    for (const length of [2 ** 12, 2 ** 31]) expect(sums(length).item(1)).toBe(3 * length + 3);
+  });
+
   describe.runIf(isHost || FULL).each([
     [2601, 101],
     [64, 4096],
@@ -157,6 +167,44 @@ onEachDevice(({ device }) => {
       );
       const columns = x.T.copy().eval().T;
       expectClose(columns.subtract(columns.mean(keep)), expected);
+    });
+
+    test("a reduction is added to a product", () => {
+      const x = array(rows);
+      const product = () => x.get(":", ":2").matmul(lw.ones([2, length], { like: x }));
+      const plus = (model) => rows.map((row) => Array(length).fill(row[0] + row[1] + model(row)));
+      expectClose(product().add(x.sum(keep)), plus(total));
+      expectClose(
+        x.subtract(x.min(keep)).max(keep).add(product()),
+        plus((row) => Math.max(...row) - Math.min(...row)),
+      );
+    });
+
+    test("a failure in what uses a reduction does not spoil it", () => {
+      const x = array(rows);
+      const failing = (value, peak) => {
+        if (value === peak) throw new Error("at the peak");
+        return value;
+      };
+      const peak = x.max(keep);
+      const marked = lw.broadcast(failing, x, peak);
+      const least = marked.min(keep);
+      const result = marked.subtract(least).eval();
+      for (const each of [result, least]) expectError(() => each.toTypedArray(), lw.KernelError, "at the peak");
+      expectClose(
+        peak,
+        rows.map((row) => Math.max(...row)),
+      );
+    });
+
+    test("is explained for every target, and stays as it was", () => {
+      const x = array(rows);
+      const centred = x.subtract(x.mean(keep));
+      for (const target of ["ir", "spirv", "msl"]) expect(lw.explain(centred, { target })).not.toContain("No kernel");
+      expectClose(
+        centred,
+        rows.map((row, _, __, centre = mean(row)) => row.map((value) => value - centre)),
+      );
     });
 
     test("a failure in its input reaches every result", () => {

@@ -25,7 +25,7 @@ const IDLE_DRIVER: Driver = {
 };
 
 /** It is in no pool, so no counter sees it. */
-const NO_MEMORY = { memory: null, pool: { give: nothing, trim: nothing } } as unknown as Block;
+const NO_MEMORY = { memory: null, pool: { give: nothing, trim: nothing }, shelf: { bytes: 0 } } as unknown as Block;
 
 /** A real driver's choice of vendor routines, and who is told in place of calling them. */
 export interface DryLibraries {

@@ -11,6 +11,8 @@ import { Fuser } from "./fuse.ts";
 import { current, type Node, type Pending, releaseOperands } from "./nodes.ts";
 import { holdsRows } from "./rows.ts";
 
+const isReduction = (node: Node): node is Pending => node.kind === "pending" && node.work.kind === "reduce";
+
 /** Starts the kernel that computes a node. It must be launched before anything is read. */
 export function fuserFor(device: Device, shape: Node["shape"], node: Node, takesRows = false): Fuser {
   const { runtime } = device;
@@ -46,14 +48,14 @@ export function storeRowReductions(device: Device, node: Pending): void {
  * node to `target`. A node that is itself a reduction has `target` as its result.
  */
 function computeByRows(device: Device, target: Region, node: Pending): readonly Check[] | undefined {
-  const isReduction = node.work.kind === "reduce";
+  const isElementwise = node.work.kind !== "reduce";
   const rows = node.rows as Shape;
-  if (!isReduction && !sameNumbers(target.shape, rows)) return undefined;
+  if (isElementwise && !sameNumbers(target.shape, rows)) return undefined;
   const fuser = fuserFor(device, rows, node, true);
   const { fusion, rowReductions } = fuser;
   const step = fuser.stepOf(node);
-  if (rowReductions.length <= (isReduction ? 1 : 0)) return undefined;
-  if (!isReduction) fusion.store(target, step);
+  if (rowReductions.length <= (isElementwise ? 0 : 1)) return undefined;
+  if (isElementwise) fusion.store(target, step);
   let buffers: Buffer[] = [];
   const outputs = (): Buffer[] => {
     buffers = rowReductions.map((each) =>
@@ -62,7 +64,7 @@ function computeByRows(device: Device, target: Region, node: Pending): readonly 
     return buffers;
   };
   if (!device.schedules.rows?.run(device.runtime, fusion, outputs)) return undefined;
-  for (const [at, each] of rowReductions.entries()) if (each !== node) settle(each, buffers[at], fusion.checks);
+  for (const [at, each] of rowReductions.entries()) if (each !== node) settle(each, buffers[at], fuser.checksOf(each));
   return fusion.checks;
 }
 
@@ -74,10 +76,10 @@ function multiplyInto(device: Device, target: Region, { product, alpha, addend }
   if (!layout || !blasLayoutOf(layout)) return undefined;
   let checks = joinChecks(a.checks, (given ?? a).checks);
   if (addend) {
-    const old = current(addend);
+    const old = isReduction(addend) ? store(device, addend) : current(addend);
     const isInPlace =
       old.kind === "read" && old.buffer === target.buffer && old.dtype === target.dtype && sameLayout(old, target);
-    checks = joinChecks(checks, isInPlace ? old.checks : computeInto(device, target, addend));
+    checks = joinChecks(checks, isInPlace ? old.checks : computeInto(device, target, old));
   }
   const { isGram, conjugates, tf32 } = product.work as ProductForm;
   const c = regionOf(target.buffer, extended(layout, { dtype: target.dtype }));
@@ -85,7 +87,10 @@ function multiplyInto(device: Device, target: Region, { product, alpha, addend }
   return checks;
 }
 
-/** Queues the work that writes a node other than a reduction to a region, and returns the checks on which the values depend. With `old`, it is as in `Schedules.mapOver`. */
+/**
+ * Queues the work that writes a node other than a reduction to a region, and returns the checks on which the values
+ * depend. With `old`, it is as in `Schedules.mapOver`.
+ */
 export function computeInto(device: Device, target: Region, node: Node, old?: Buffer): readonly Check[] {
   if (sizeOf(target.shape) === 0) return NO_CHECKS;
   const fold = node.kind === "pending" && node.holdsProduct && !node.stored && foldOf(node);

@@ -6,7 +6,7 @@ import { type AxisMap, applyAxisMap, withLastAxis } from "../layout/axis-map.ts"
 import type { Layout } from "../layout/layout.ts";
 import { selectFrom } from "../layout/selection.ts";
 import type { Shape } from "../layout/shape.ts";
-import { Read, regionOf } from "../memory/buffer.ts";
+import { type Check, joinChecks, NO_CHECKS, Read, regionOf } from "../memory/buffer.ts";
 import { extended } from "../records.ts";
 import { current, type Node, needsOwnLaunch, Pending, Ramp } from "./nodes.ts";
 
@@ -27,6 +27,7 @@ export class Fuser {
   private readonly walk = ++walks;
   /** Within an unrolled reduction, how far each access moves along its axis. */
   private unrolledStrides: number[] | undefined;
+  private ownChecks: Map<Node, Check> | undefined;
 
   constructor(runtime: Runtime, shape: Shape) {
     this.runtime = runtime;
@@ -52,6 +53,27 @@ export class Fuser {
     return steps;
   }
 
+  /** Those of the kernel's checks on which one of its nodes depends. */
+  checksOf(root: Pending): readonly Check[] {
+    let checks = NO_CHECKS;
+    if (this.fusion.checks.length === 0) return checks;
+    const nodes = new Set<Node>([root]);
+    for (const node of nodes) {
+      const own = this.ownChecks?.get(node);
+      if (own) checks = joinChecks(checks, [own]);
+      if (node.kind === "read") checks = joinChecks(checks, node.checks);
+      if (node.kind === "pending") for (const operand of node.operands) nodes.add(current(operand));
+    }
+    return checks;
+  }
+
+  private addCheck(node: Pending, explain: (evidence: BigInt64Array) => Error) {
+    const check = this.runtime.checks.add(explain);
+    this.ownChecks ??= new Map();
+    this.ownChecks.set(node, check);
+    return check;
+  }
+
   private load(read: Read): number {
     if (!this.unrolledStrides) return this.fusion.load(read);
     const { buffer, dtype, firstStrides, checks } = read;
@@ -74,7 +96,7 @@ export class Fuser {
         return fusion.apply(work, this.stepsOf(operands));
       case "call": {
         const { call } = work;
-        return fusion.call(call, this.stepsOf(operands), call.explain && this.runtime.checks.add(call.explain));
+        return fusion.call(call, this.stepsOf(operands), call.explain && this.addCheck(node, call.explain));
       }
       case "view":
         return this.stepOf(throughView(operands[0], work.map, new Map()));
@@ -111,9 +133,10 @@ export class Fuser {
     }
   }
 
-  private checkIndex({ operands: [index], dtype }: Pending, axis: number, length: number): number {
+  private checkIndex(node: Pending, axis: number, length: number): number {
+    const [index] = node.operands;
     const step = this.stepOf(index);
-    return this.fusion.checkIndex(dtype, step, length, this.runtime.checks.add(explainer(index.dtype, axis, length)));
+    return this.fusion.checkIndex(node.dtype, step, length, this.addCheck(node, explainer(index.dtype, axis, length)));
   }
 }
 

@@ -36,6 +36,8 @@ export class Fusion {
   readonly ownChecks: OpenCheck[] = [];
   /** Every check on which its results depend. */
   checks: readonly Check[] = NO_CHECKS;
+  /** How far past its layout an unrolled reduction may move an access. */
+  unrolledReach = 0;
   private readonly steps: Step[] = [];
   private cursor = programs;
 
@@ -110,6 +112,7 @@ export class Fusion {
     const slot = this.scalars.push(divisor, ...strides) - strides.length - 1;
     const moves = strides.map((stride) => (stride === 0 || stride === 1 ? stride : 2));
     const access = this.accesses.length - strides.length;
+    for (const stride of strides) this.unrolledReach = Math.max(this.unrolledReach, stride * (count - 1));
     const key = this.cursor.at("unrolled").at(reducer).at(count).at(from);
     const entry = [...results, -1, ...moves].reduce((trie, each) => trie.at(each), key);
     const { dtype } = reducer;

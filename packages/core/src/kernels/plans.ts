@@ -20,10 +20,10 @@ interface Entry<Plan> {
   readonly plan: Plan;
 }
 
-function isRemembered({ shape, accesses }: Fusion): boolean {
+function isRemembered({ shape, accesses, unrolledReach }: Fusion): boolean {
   for (let at = 0; at < accesses.length; at++) {
     const { buffer, offset, strides, firstStrides = strides } = accesses[at];
-    if (firstStrides !== strides || (buffer ? buffer.bytes : offset) > MOST_REACH) return false;
+    if (firstStrides !== strides || (buffer ? buffer.bytes : offset + unrolledReach) > MOST_REACH) return false;
   }
   return sizeOf(shape) < MOST_ELEMENTS;
 }

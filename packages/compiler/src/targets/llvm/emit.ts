@@ -158,7 +158,6 @@ class Emitter {
     return this.writer.assign(vector.type, `shufflevector ${spell(vector)}, ${vector.type} undef, ${spell(order)}`);
   }
 
-  /** Threads exchange 32-bit words, so narrower values are widened and wider ones split. */
   /** The code generator makes one instruction of this, where the processor has it. */
   private permuteBy(vector: Operand, order: Operand, { type, lanes }: Register): Operand {
     const { writer } = this;
@@ -169,6 +168,7 @@ class Emitter {
     }, vector);
   }
 
+  /** Threads exchange 32-bit words, so narrower values are widened and wider ones split. */
   private shuffleThreads(value: Operand, bits: number, mode: "xor" | "from", thread: Operand): Operand {
     const { writer } = this;
     const integer = writer.cast("bitcast", value, `i${bits}`);

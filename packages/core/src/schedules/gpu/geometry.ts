@@ -26,12 +26,12 @@ export const indexBitsFor = (...sizes: number[]): 32 | 64 => (Math.max(...sizes)
 
 export const lengthIn = ({ bytes }: Buffer, dtype: DType): number => bytes / bytesOf(dtype);
 
-const reachOf = (access: Access): number =>
-  access.buffer ? lengthIn(access.buffer, access.dtype as DType) : spanOf(access)[1];
+const reachOf = (access: Access, { unrolledReach }: Fusion): number =>
+  access.buffer ? lengthIn(access.buffer, access.dtype as DType) : spanOf(access)[1] + unrolledReach;
 
 /** 32-bit index arithmetic takes half the instructions, and division a fifth. */
 export function indexBitsOf(fusion: Fusion): 32 | 64 {
   let reach = sizeOf(fusion.shape);
-  for (const access of fusion.accesses) reach = Math.max(reach, reachOf(access));
+  for (const access of fusion.accesses) reach = Math.max(reach, reachOf(access, fusion));
   return indexBitsFor(reach);
 }
