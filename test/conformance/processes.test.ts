@@ -76,6 +76,14 @@ onEachDevice(({ device, isSampled, float }) => {
     expect(outcome).toEqual({ failure: "OutOfMemoryError", isNearLimit: true, afterwards: 2 ** 21 });
   });
 
+  test("a reduction of rows leaves room for the next input", async () => {
+    const script = `
+      const data = new Float32Array(10 * 2 ** 20);
+      const peakOf = (value) => lw.array(data.fill(value), { shape: [-1, 1024] }).max(1);
+      print([1, 2, 3].map(peakOf).map((peak) => peak.item(7)));`;
+    expect(await run(script, { LANEWISE_MEMORY_LIMIT: String(64 * MEBIBYTE) })).toEqual([1, 2, 3]);
+  });
+
   test("an idle process gives back the memory of its dead arrays", async () => {
     const script = `
       const held = () => lw.stats().liveBytes + lw.stats().pooledBytes;

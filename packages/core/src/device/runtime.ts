@@ -101,6 +101,11 @@ export class Runtime {
     counters.launches++;
   }
 
+  /** The most bytes that arrays may hold. */
+  get memoryLimit(): number {
+    return this.pool.limit;
+  }
+
   /** Makes a call that may need device memory outside the pool, and once more if the pool was in its way. */
   withRoom<Result>(call: () => Result): Result {
     try {

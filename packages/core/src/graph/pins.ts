@@ -14,6 +14,8 @@ const MOST_BYTES_EACH = 8 * 2 ** 20;
 /** Below that it may still fuse, but only until this many of them, or this many bytes, have gathered. */
 const MOST_WAITING = 256;
 const MOST_BYTES_WAITING = 16 * 2 ** 20;
+/** A reduction of rows does not wait with more of the device's memory than this, which the next input may need. */
+const MOST_SHARE_DEFERRED = 1 / 4;
 /** A pending gather is in the way of every write to its source, which is worth it only if it takes much of that. */
 const SPARSE_GATHER = 8;
 
@@ -50,7 +52,8 @@ export function limitPins(device: Device, node: Pending): void {
   const [source] = node.operands;
   const isSparse = node.work.kind === "gather" && source.kind === "read" && source.size > SPARSE_GATHER * node.size;
   if (node.pinnedBytes <= fairBytes && !isSparse) return;
-  if (node.rows && node.size < sizeOf(node.rows)) {
+  const leavesRoom = node.largestPinBytes <= MOST_SHARE_DEFERRED * device.runtime.memoryLimit;
+  if (node.rows && node.size < sizeOf(node.rows) && leavesRoom) {
     defer(device, node);
     return;
   }
