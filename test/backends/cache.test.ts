@@ -208,6 +208,24 @@ describe("lanewise precompile", () => {
     expect((await use(folder, { ...ON_CUDA, STAND_IN_COMPUTE_CAPABILITY: "7.5" })).hits).toBe(0);
   });
 
+  testUnless(noStandIn)("work that a CPU fuses and a GPU does not is compiled as each target needs it", async () => {
+    const work = `const u = lw.arange(2 ** 18, { dtype: "float32" }).eval().reshape([512, 512]);
+      u.set("1:-1", "1:-1", u.get(":-2", "1:-1").add(u.get("2:", "1:-1")));
+      u.subtract(u.max({ axis: 1, keepDims: true })).eval();
+      print(lw.stats().kernelsCompiled);`;
+    const file = join(root, "fused.mjs");
+    fs.writeFileSync(file, PREAMBLE + work);
+    const { under, ...onCuda } = { ...ON_CUDA, STAND_IN_COMPUTE_CAPABILITY: "8.0" };
+    for (const [target, launcher, settings] of [
+      ["cpu", [], { LANEWISE_DEVICE: "cpu" }],
+      ["cuda:sm_80", under, onCuda],
+    ]) {
+      const folder = newFolder();
+      expect((await precompile([file, "--cache-dir", folder, "--target", target], "reference")).status).toBe(0);
+      expect(await printed([...launcher, ...node(work)], { ...settings, LANEWISE_CACHE_DIR: folder }), target).toBe(0);
+    }
+  });
+
   testUnless(noQemu)("code for a named CPU serves those that have all its features, and no others", async () => {
     const folder = await filledFor(["cpu:x86-64-v2", "cpu:x86-64-v3", "cpu:x86-64-v4"]);
     // Without one instruction of its level, this CPU gets the very same sources, and must still not take the code.

@@ -131,6 +131,18 @@ onEachDevice(({ device }) => {
       expectClose(x, expected);
     });
 
+    test.each(["float32", "float64"].slice(0, isHost ? 2 : 1))("fusing changes no bits of %s", (dtype) => {
+      const x = array(rows, dtype).divide(3).eval();
+      const results = [(value) => value, (value) => value.eval()].map((step) => {
+        const weights = x.subtract(step(x.mean(keep))).exp();
+        return weights
+          .divide(step(weights.sum(keep)))
+          .divide(step(x.std(keep)))
+          .toTypedArray();
+      });
+      expect(results[0].findIndex((value, at) => value !== results[1][at])).toBe(-1);
+    });
+
     test("a reduction keeps the value that it had when its input is written to", () => {
       const x = array(rows);
       const centred = x.subtract(x.mean(keep));

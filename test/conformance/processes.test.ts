@@ -84,6 +84,15 @@ onEachDevice(({ device, isSampled, float }) => {
     expect(await run(script, { LANEWISE_MEMORY_LIMIT: String(64 * MEBIBYTE) })).toEqual([1, 2, 3]);
   });
 
+  test("an idle process gives back the input of a reduction of rows that nothing used", async () => {
+    const script = `
+      const peaks = lw.array(new Float32Array(10 * 2 ** 20).fill(2), { shape: [-1, 1024] }).max(1);
+      const isHeld = () => lw.stats().liveBytes > 2 ** 20;
+      for (let polls = 0; isHeld() && polls < 300; polls++) await new Promise((resume) => setTimeout(resume, 100));
+      print([isHeld(), peaks.item(7)]);`;
+    expect(await run(script)).toEqual([false, 2]);
+  });
+
   test("an idle process gives back the memory of its dead arrays", async () => {
     const script = `
       const held = () => lw.stats().liveBytes + lw.stats().pooledBytes;

@@ -20,7 +20,7 @@ export type { Fusion } from "./kernels/fusion.ts";
 export { ceilDivide, Loops, type Run } from "./kernels/loops.ts";
 export * from "./kernels/nest.ts";
 export { type MapLaunch, Plans, planned } from "./kernels/plans.ts";
-export { costOf, type MemoryStep, type Program, type Step } from "./kernels/program.ts";
+export { costOf, type MemoryStep, type Program, type Step, widestBytesOf } from "./kernels/program.ts";
 export { addTerms, identityOf, type Reducer, type State } from "./kernels/reducers.ts";
 export { refreshed } from "./kernels/scanners.ts";
 export { KernelTemplate, type Source } from "./kernels/template.ts";

@@ -1,18 +1,32 @@
 import type { Device } from "../device/device.ts";
+import { LanewiseError } from "../errors.ts";
 import { store } from "./evaluate.ts";
 import type { Node, Pending } from "./nodes.ts";
 
 const MOST_DEFERRED = 8;
+const PAUSE_MS = 100;
 
 /**
  * Values that come from reductions of rows, and keep their large input alive. They wait for the work that uses them, but
- * only until the next evaluation, and only for one input at a time.
+ * only until the next evaluation or a pause, and only for one input at a time.
  */
 let deferred: (readonly [Device, Pending])[] = [];
+let timer: NodeJS.Timeout | undefined;
+
+function afterPause(): void {
+  timer = undefined;
+  try {
+    computeDeferred();
+  } catch (error) {
+    // The value stays pending, so whoever reads it meets the failure.
+    if (!(error instanceof LanewiseError)) throw error;
+  }
+}
 
 export function defer(device: Device, node: Pending): void {
   if (deferred.length >= MOST_DEFERRED || deferred[0]?.[1].largestPin !== node.largestPin) computeDeferred();
   deferred.push([device, node]);
+  timer ??= setTimeout(afterPause, PAUSE_MS).unref();
 }
 
 const waitsForRows = (node: Node): boolean =>

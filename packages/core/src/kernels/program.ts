@@ -139,7 +139,7 @@ export function costOf(step: Step): number {
 }
 
 /** A constant is the same in all lanes, so its own width does not count. */
-function widestBytesOf(step: Step): number {
+export function widestBytesOf(step: Step): number {
   if (step.kind === "displace" || step.kind === "constant") return 1;
   if (step.kind === "call") return step.call.widestBytes;
   if (step.kind === "unrolled" || step.kind === "row")

@@ -14,10 +14,10 @@ import * as products from "./products.ts";
 const LAST_TWO = { axis1: -2, axis2: -1 };
 
 export const diagonal = (x: unknown, options?: unknown): Value =>
-  diagonals.diagonal(x, extended(optionsOrFirst("diagonal", options, ["offset"]), { ...LAST_TWO }));
+  diagonals.diagonal(x, extended(optionsOrFirst("diagonal", options, ["offset"]), LAST_TWO));
 
 export const trace = (x: unknown, options?: unknown): Value =>
-  diagonals.trace(x, extended(optionsOrFirst("trace", options, ["offset", "dtype"]), { ...LAST_TWO }));
+  diagonals.trace(x, extended(optionsOrFirst("trace", options, ["offset", "dtype"]), LAST_TWO));
 
 export function outer(first: unknown, second: unknown): Value {
   const [a, b] = valuesOf("outer", [first, second])[0].map((x) => requireRank("outer", x, 1, 1));

@@ -90,7 +90,7 @@ export function multiply(runtime: Runtime, schedules: Schedules, product: Produc
   if (blasLayoutOf(c)?.transposed) {
     const [left, right, result] = [b, a, c].map(transposedRegion);
     const swapped = { a: left, b: right, c: result, conjugates: [conjugates[1], conjugates[0]] as const };
-    multiply(runtime, schedules, extended(product, { ...swapped }));
+    multiply(runtime, schedules, extended(product, swapped));
     return;
   }
   const size = productSizeOf(a, b);

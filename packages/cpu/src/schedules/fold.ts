@@ -1,6 +1,16 @@
 import type { Term } from "@lanewise/compiler";
-import { type Accumulator, combineLanes, type Reducer, type State } from "@lanewise/core";
-import { firstLanes } from "./vectors.ts";
+import { type Accumulator, bytesOf, combineLanes, type Reducer, type State } from "@lanewise/core";
+import { type CpuGeometry, firstLanes, widthFor } from "./vectors.ts";
+
+/** The most elements that one lane takes in, which bounds its rounding. */
+export const LANE_LENGTH = 4096;
+
+export function foldWidth(geometry: CpuGeometry, { state }: Reducer, widestBytes: number): number {
+  return widthFor(
+    geometry,
+    state.reduce((bytes, dtype) => Math.max(bytes, bytesOf(dtype)), widestBytes),
+  );
+}
 
 /** A reduction whose lanes share one output. They take `batch` vectors at a time. */
 export interface LaneFold {

@@ -2,7 +2,6 @@ import type { Term } from "@lanewise/compiler";
 import {
   accumulator,
   batchFor,
-  bytesOf,
   formOf,
   innerExtent,
   KernelTemplate,
@@ -15,15 +14,13 @@ import {
   type Source,
   writeElement,
 } from "@lanewise/core";
-import { acrossLanes, foldAlong } from "./fold.ts";
+import { acrossLanes, foldAlong, foldWidth, LANE_LENGTH } from "./fold.ts";
 import { READING_AHEAD } from "./streaming.ts";
-import { type CpuGeometry, vectorLoop, vectorsFor, widthFor } from "./vectors.ts";
+import { type CpuGeometry, vectorLoop, vectorsFor } from "./vectors.ts";
 
 // The split into parts depends on none of the machine's numbers, so that the thread count cannot change a result.
 /** Elements in a task. */
 const TASK_LENGTH = 2 ** 16;
-/** The most elements that one lane takes in, which bounds its rounding. */
-const LANE_LENGTH = 4096;
 /** Outputs whose states a task keeps in the cache together. */
 const TILE = 1024;
 /** Rows that are read side by side before the states go back to the tile. */
@@ -135,10 +132,7 @@ const across = new KernelTemplate<Variant, Context>("reduceAcross", (source, var
 
 export function reduce(geometry: CpuGeometry, runtime: Runtime, pass: ReductionPass): void {
   const { fusion, program, reducer, count, outputCount } = pass;
-  const width = widthFor(
-    geometry,
-    reducer.state.reduce((bytes, dtype) => Math.max(bytes, bytesOf(dtype)), program.widestBytes),
-  );
+  const width = foldWidth(geometry, reducer, program.widestBytes);
   const [run, columns] = [innerExtent(pass.reduced), innerExtent(pass.kept)];
   // Combining the lanes costs about as much as a few vectors do.
   const isAlong =

@@ -3,6 +3,7 @@ import {
   accumulator,
   type Buffer,
   batchFor,
+  bytesOf,
   costOf,
   divisorOf,
   dominantStrides,
@@ -19,9 +20,10 @@ import {
   type RowSchedule,
   type Step,
   sizeOf,
+  widestBytesOf,
   writeSteps,
 } from "@lanewise/core";
-import { acrossLanes, foldAlong } from "./fold.ts";
+import { acrossLanes, foldAlong, foldWidth, LANE_LENGTH } from "./fold.ts";
 import { READING_AHEAD, streamingHints, streamsOutput } from "./streaming.ts";
 import { type CpuGeometry, doubled, vectorLoop, widthFor } from "./vectors.ts";
 
@@ -46,7 +48,7 @@ interface Context {
 interface Variant {
   readonly program: Program;
   readonly form: NestForm;
-  readonly width: number;
+  readonly geometry: CpuGeometry;
   readonly streams: boolean;
 }
 
@@ -91,8 +93,22 @@ function worthKeeping(program: Program, passes: readonly Pass[]): number[] {
   return [...kept].slice(0, MOST_KEPT);
 }
 
+/** The grouping that a reduction would have in a kernel of its own, so that fusing it changes no bits. */
+function asOnItsOwn(geometry: CpuGeometry, program: Program, { reducer, results }: Step & { kind: "row" }) {
+  const steps = stepsFor(program, results, () => false).map((step) => program.steps[step]);
+  // The results of other rows' reductions would be loaded.
+  const widestBytes = Math.max(
+    ...steps.map((step) => (step.kind === "row" ? bytesOf(step.dtype) : widestBytesOf(step))),
+  );
+  const cost = steps.reduce((sum, step) => sum + costOf(step), 0);
+  return { width: foldWidth(geometry, reducer, widestBytes), batch: batchFor({ cost }, 8) };
+}
+
+const storeWidth = (geometry: CpuGeometry, { widestBytes }: Program): number =>
+  doubled(geometry, widthFor(geometry, widestBytes));
+
 /** A task takes some rows, and makes every pass over one of them before it begins the next. */
-const template = new KernelTemplate<Variant, Context>("rows", (source, { program, form, width, streams }) => {
+const template = new KernelTemplate<Variant, Context>("rows", (source, { program, form, geometry, streams }) => {
   const { builder } = source;
   const { steps } = program;
   const loops = new Loops(source, "loop", form, ({ nest }) => nest);
@@ -138,7 +154,7 @@ const template = new KernelTemplate<Variant, Context>("rows", (source, { program
       };
       if (step.kind === "row") {
         const { reducer } = step;
-        const batch = batchFor({ cost: own.reduce((sum, each) => sum + costOf(steps[each]), 0) }, 4);
+        const { width, batch } = asOnItsOwn(geometry, program, step);
         const total = builder.variable(builder.constant(step.dtype, 0));
         builder.lanes(width, (lane) => {
           const state = accumulator(builder, reducer);
@@ -152,7 +168,7 @@ const template = new KernelTemplate<Variant, Context>("rows", (source, { program
           totals[number],
         );
       } else {
-        vectorLoop(builder, { width, masksTail: true }, along, elementAt);
+        vectorLoop(builder, { width: storeWidth(geometry, program), masksTail: true }, along, elementAt);
       }
       for (const each of own) if (kept.has(each)) filled.add(each);
     }
@@ -161,7 +177,10 @@ const template = new KernelTemplate<Variant, Context>("rows", (source, { program
 
 export function rowSchedule(geometry: CpuGeometry): RowSchedule {
   return {
-    takes: (length) => length >= SHORTEST_ROW && length <= LONGEST_ROW,
+    // Others would be grouped differently on their own: with a row to a lane, or in parts.
+    takes: (length) =>
+      length >= Math.max(SHORTEST_ROW, 4 * widthFor(geometry, 4)) &&
+      length <= Math.min(LONGEST_ROW, 2 * LANE_LENGTH * widthFor(geometry, 8)),
     run(runtime, fusion, outputs) {
       const { shape, accesses } = fusion;
       const last = shape.length - 1;
@@ -170,12 +189,12 @@ export function rowSchedule(geometry: CpuGeometry): RowSchedule {
       const nest = { extents: [...outer.extents, shape[last]], strides: [...outer.strides, innerStrides(inner)] };
       const program = fusion.program();
       const size = sizeOf(shape);
-      const width = doubled(geometry, widthFor(geometry, program.widestBytes));
+      const width = storeWidth(geometry, program);
       const streams = program.target !== undefined && streamsOutput(program, fusion, nest, size, width);
       const rowsPerTask = Math.ceil(TASK_LENGTH / shape[last]);
       const context = { fusion, nest, rowsPerTask, outputs: outputs() };
       const tasks = Math.ceil(size / shape[last] / rowsPerTask);
-      template.launch(runtime, { program, form: formOf(nest), width, streams }, context, tasks, size * program.cost);
+      template.launch(runtime, { program, form: formOf(nest), geometry, streams }, context, tasks, size * program.cost);
       return true;
     },
   };
