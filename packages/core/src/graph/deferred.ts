@@ -11,10 +11,10 @@ const PAUSE_MS = 100;
  * only until the next evaluation or a pause, and only for one input at a time.
  */
 let deferred: (readonly [Device, Pending])[] = [];
-let timer: NodeJS.Timeout | undefined;
+let awaitsPause = false;
 
 function afterPause(): void {
-  timer = undefined;
+  awaitsPause = false;
   try {
     computeDeferred();
   } catch (error) {
@@ -26,7 +26,8 @@ function afterPause(): void {
 export function defer(device: Device, node: Pending): void {
   if (deferred.length >= MOST_DEFERRED || deferred[0]?.[1].largestPin !== node.largestPin) computeDeferred();
   deferred.push([device, node]);
-  timer ??= setTimeout(afterPause, PAUSE_MS).unref();
+  if (!awaitsPause) setTimeout(afterPause, PAUSE_MS).unref();
+  awaitsPause = true;
 }
 
 const waitsForRows = (node: Node): boolean =>

@@ -8,6 +8,7 @@ export interface CpuGeometry {
 }
 
 const MOST_LANES = 32;
+const NARROW_VECTOR_BYTES = 32;
 /** Up to this cost, leftover elements are quicker one by one than under a mask, and compile faster. */
 export const CHEAP = 16;
 
@@ -19,12 +20,15 @@ export const doubled = (geometry: CpuGeometry, width: number): number => Math.mi
 export interface Vectors {
   readonly width: number;
   readonly masksTail?: boolean;
+  /** A narrower masked tail is less code to compile. */
+  readonly tailWidth?: number;
 }
 
 export const vectorsFor = (program: Program, width: number): Vectors => ({
   width,
   // Under a mask, each access that is not contiguous takes a branch for each lane.
   masksTail: program.cost > CHEAP && !program.gathers,
+  tailWidth: width * program.widestBytes > NARROW_VECTOR_BYTES ? width / 2 : width,
 });
 
 /** Runs `body` only in the lanes below `count`. */
@@ -35,7 +39,7 @@ export function firstLanes(lane: Term, count: Term, body: () => void): void {
 /** Runs a one-lane body for each position in a range, a vector at a time. `isWhole` is false for the leftovers. */
 export function vectorLoop(
   builder: Builder,
-  { width, masksTail }: Vectors,
+  { width, masksTail, tailWidth = width }: Vectors,
   [begin, end]: readonly [Term, Term],
   body: (position: Term, isWhole: boolean) => void,
 ): void {
@@ -43,6 +47,7 @@ export function vectorLoop(
   const tail = end.sub(left);
   builder.for(begin, tail, width, (first) => builder.lanes(width, (lane) => body(first.add(lane), true)));
   if (width === 1) return;
-  if (masksTail) builder.lanes(width, (lane) => firstLanes(lane, left, () => body(tail.add(lane), false)));
-  else builder.for(tail, end, 1, (position) => body(position, false));
+  const masked = (first: Term): void =>
+    builder.lanes(tailWidth, (lane) => firstLanes(lane, end.sub(first), () => body(first.add(lane), false)));
+  builder.for(tail, end, masksTail ? tailWidth : 1, masksTail ? masked : (position) => body(position, false));
 }
