@@ -15,6 +15,29 @@ onEachDevice(({ device }) => {
   const array = (data, shape, dtype = "float32") => lw.array(data, { shape, device }).astype(dtype).eval();
 
   describe.runIf(kindOf(device) === "cpu" || FULL)("at sizes with a schedule of their own", () => {
+    test("rows that are summed four at a time are each summed once", () => {
+      const [rows, length] = [3001, 1443];
+      const data = numbers(rows * length);
+      const row = (at) => data.subarray(at * length, (at + 1) * length);
+      const x = array(data, [rows, length]);
+      expectSame(
+        x.sum(1),
+        Array.from({ length: rows }, (_, at) => row(at).reduce((sum, value) => sum + value)),
+      );
+      expectSame(
+        x.reshape([rows, 3, -1]).flip(1).argmax(2).flip(1).get(":", 0),
+        Array.from({ length: rows }, (_, at) => row(at).indexOf(Math.max(...row(at).subarray(0, length / 3)))),
+      );
+    });
+
+    test("a gather of columns is right up to the last row", () => {
+      const [rows, length] = [37, 301];
+      const data = numbers(rows * length);
+      const columns = Array.from({ length: 203 }, (_, at) => (at * 89) % length);
+      const expected = Array.from({ length: rows }, (_, at) => columns.map((column) => data[at * length + column]));
+      expectSame(array(data, [rows, length]).get(":", columns), expected.flat());
+    });
+
     test.each([
       [9, 16],
       [13, 17],

@@ -34,7 +34,7 @@ export interface AccessHints {
   readonly aligned?: boolean;
   /** The data will not be needed soon, so it may bypass the caches. */
   readonly streaming?: boolean;
-  /** For a CPU's load of a vector: what lies this many bytes further on will be loaded soon. */
+  /** For a CPU's load: what lies this many bytes further on will be loaded soon. */
   readonly ahead?: number;
 }
 

@@ -15,7 +15,6 @@ export function foldWidth(geometry: CpuGeometry, { state }: Reducer, widestBytes
 /** A reduction whose lanes share one output. They take `batch` vectors at a time. */
 export interface LaneFold {
   readonly reducer: Reducer;
-  readonly state: Accumulator;
   readonly lane: Term;
   readonly width: number;
   readonly batch: number;
@@ -23,23 +22,29 @@ export interface LaneFold {
   readonly streams?: number;
 }
 
-/** Takes in the elements at a range of positions. */
+export interface Line {
+  readonly state: Accumulator;
+  elementAt(position: Term): Term[];
+}
+
+/** Takes in the elements at a range of positions, for some lines side by side. */
 export function foldAlong(
-  { reducer, state, lane, width, batch, streams = 1 }: LaneFold,
+  { reducer, lane, width, batch, streams = 1 }: LaneFold,
   [begin, end]: readonly [Term, Term],
-  elementAt: (position: Term) => Term[],
+  lines: readonly Line[],
 ): void {
   const { builder } = lane;
   const [batchesEnd, vectorsEnd] = [batch * width, width].map((unit) => end.sub(end.sub(begin).rem(unit)));
   const stretch = batchesEnd.sub(begin).div(streams);
   const fold = (first: Term, count: number): void => {
     const place = (at: number): Term => first.add(stretch.mul(at % streams)).add(Math.floor(at / streams) * width);
-    state.set(
-      reducer.fold(
-        state.get(),
-        Array.from({ length: count }, (_, at) => elementAt(place(at).add(lane))),
-      ),
-    );
+    for (const { state, elementAt } of lines)
+      state.set(
+        reducer.fold(
+          state.get(),
+          Array.from({ length: count }, (_, at) => elementAt(place(at).add(lane))),
+        ),
+      );
   };
   builder.for(begin, begin.add(stretch), (batch / streams) * width, (first) => fold(first, batch));
   builder.for(batchesEnd, vectorsEnd, width, (first) => fold(first, 1));

@@ -12,6 +12,7 @@ import {
   KernelTemplate,
   Loops,
   type MapLaunch,
+  type MemoryStep,
   memoryOf,
   moveLoop,
   type Nest,
@@ -22,6 +23,7 @@ import {
   sizeOf,
   writeElement,
 } from "@lanewise/core";
+import { fetchNextRow, rowGatherOf } from "./row-gathers.ts";
 import { MOST_SQUARE_SIDE, transposed } from "./squares.ts";
 import { A_PAGE_AHEAD, streamingHints, streamsOutput } from "./streaming.ts";
 import { CHEAP, type CpuGeometry, doubled, vectorLoop, vectorsFor, widthFor } from "./vectors.ts";
@@ -57,7 +59,8 @@ interface Variant {
 }
 
 /** Each task takes a range of elements in the order of the loops. */
-const flat = new KernelTemplate<Variant, Context>("map", (source, { program, form, width, streams }) => {
+const flat = new KernelTemplate<Variant & { readonly rowGather?: MemoryStep }, Context>("map", (source, variant) => {
+  const { program, form, width, streams, rowGather } = variant;
   const { builder } = source;
   const loops = new Loops(source, "loop", form, ({ nest }) => nest);
   const length = source.index("length", (context) => context.length);
@@ -67,12 +70,14 @@ const flat = new KernelTemplate<Variant, Context>("map", (source, { program, for
     first,
     first.add(length).min(loops.size()),
     ({ offsets, begin, end }) =>
-      vectorLoop(builder, vectorsFor(program, width), [begin, end], (position, isWhole) =>
+      vectorLoop(builder, vectorsFor(program, width), [begin, end], (position, isWhole) => {
+        if (rowGather && isWhole)
+          fetchNextRow(source, loops, rowGather, offsets[rowGather.access], position.firstLane());
         writeElement(source, program, loops.advance(offsets, loops.inner, position), {
           hints: streamingHints(streams && isWhole),
           rowHints: A_PAGE_AHEAD,
-        }),
-      ),
+        });
+      }),
   );
 });
 
@@ -191,7 +196,8 @@ export function planMap(geometry: CpuGeometry, fusion: Fusion, program: Program)
 
   if (!tiling) {
     const length = taskLength(program);
-    return launching(flat.prepare(variant, Math.ceil(size / length), work), nest, length);
+    const rowGather = rowGatherOf(program, nest, width);
+    return launching(flat.prepare(extended(variant, { rowGather }), Math.ceil(size / length), work), nest, length);
   }
   const columns = transposition ? TILE_COLUMNS : STRIP;
   const rows = transposition ? tileRowsFor(program, transposition.staged) : STRIP_ROWS;

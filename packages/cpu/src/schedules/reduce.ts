@@ -2,6 +2,7 @@ import type { Term } from "@lanewise/compiler";
 import {
   accumulator,
   batchFor,
+  ceilDivide,
   formOf,
   innerExtent,
   KernelTemplate,
@@ -15,8 +16,8 @@ import {
   writeElement,
 } from "@lanewise/core";
 import { acrossLanes, foldAlong, foldWidth, LANE_LENGTH } from "./fold.ts";
-import { READING_AHEAD } from "./streaming.ts";
-import { type CpuGeometry, vectorLoop, vectorsFor } from "./vectors.ts";
+import { isWorthStreaming, READING_AHEAD } from "./streaming.ts";
+import { CHEAP, type CpuGeometry, vectorLoop, vectorsFor } from "./vectors.ts";
 
 // The split into parts depends on none of the machine's numbers, so that the thread count cannot change a result.
 /** Elements in a task. */
@@ -38,8 +39,8 @@ interface Variant extends ReductionVariant {
   readonly width: number;
   /** Whether the rows are so short that reading them is reading one long run. */
   readonly hasShortRows: boolean;
-  /** Whether memory is the limit, and each part is long enough to be read from several places at once. */
-  readonly hasLongRuns: boolean;
+  /** Where memory is the limit, how a task reads from several places at once. */
+  readonly streaming: "none" | "withinRuns" | "acrossOutputs";
 }
 
 /** Walks the task's outputs, giving the part of their elements that it reduces. */
@@ -65,27 +66,34 @@ const along = new KernelTemplate<Variant, Context>("reduceAlong", (source, varia
   const reduction = new ReductionSource(source, variant);
   const { kept, reduced } = reduction;
   const batch = batchFor(program, 8);
-  const streams = variant.hasLongRuns ? Math.min(batch, STREAMS) : 1;
+  const streams = variant.streaming === "withinRuns" ? Math.min(batch, STREAMS) : 1;
+  const together = variant.streaming === "acrossOutputs" ? STREAMS : 1;
+  const hints = variant.streaming === "none" ? READING_AHEAD : {};
 
-  walkTask(source, reduction, (outputs, part) =>
-    builder.for(outputs.begin, outputs.end, 1, (output) =>
+  walkTask(source, reduction, (outputs, part) => {
+    const spacing = ceilDivide(outputs.end.sub(outputs.begin), together);
+    builder.for(outputs.begin, outputs.begin.add(spacing), 1, (output) =>
       builder.lanes(width, (lane) => {
-        const start = kept.advance(outputs.offsets, kept.inner, output);
-        const state = accumulator(builder, reducer);
-        reduced.walk(start, ...reduction.rangeOf(part), ({ offsets, begin, end }) =>
-          foldAlong({ reducer, state, lane, width, batch, streams }, [begin, end], (at) =>
-            writeElement(
-              source,
-              program,
-              reduced.advance(offsets, reduced.inner, at),
-              streams === 1 ? READING_AHEAD : {},
-            ),
-          ),
-        );
-        reduction.store(start, part, acrossLanes(reducer, state, width));
+        // Past the last output, that one is computed again.
+        const own = Array.from({ length: together }, (_, at) => ({
+          start: kept.advance(outputs.offsets, kept.inner, output.add(spacing.mul(at)).min(outputs.end.sub(1))),
+          state: accumulator(builder, reducer),
+        }));
+        const origin = reduction.offsets.map(() => builder.index(0));
+        reduced.walk(origin, ...reduction.rangeOf(part), ({ offsets, begin, end }) => {
+          const lines = own.map(({ start, state }) => {
+            const run = start.map((offset, access) => offset.add(offsets[access]));
+            return {
+              state,
+              elementAt: (at: Term) => writeElement(source, program, reduced.advance(run, reduced.inner, at), hints),
+            };
+          });
+          foldAlong({ reducer, lane, width, batch, streams }, [begin, end], lines);
+        });
+        for (const { start, state } of own) reduction.store(start, part, acrossLanes(reducer, state, width));
       }),
-    ),
-  );
+    );
+  });
 });
 
 /** Each lane has an output of its own. */
@@ -130,6 +138,17 @@ const across = new KernelTemplate<Variant, Context>("reduceAcross", (source, var
   });
 });
 
+function streamingFor(
+  { program, reducer, reduced, count, outputCount }: ReductionPass,
+  partLength: number,
+  outputsPerTask: number,
+): Variant["streaming"] {
+  if (reducer.state.length > 2 || program.direct.length !== 1) return "none";
+  if (count > partLength) return innerExtent(reduced) >= partLength ? "withinRuns" : "none";
+  const isLarge = isWorthStreaming(count * outputCount * program.narrowestBytes);
+  return isLarge && program.cost <= CHEAP && outputsPerTask >= STREAMS ? "acrossOutputs" : "none";
+}
+
 export function reduce(geometry: CpuGeometry, runtime: Runtime, pass: ReductionPass): void {
   const { fusion, program, reducer, count, outputCount } = pass;
   const width = foldWidth(geometry, reducer, program.widestBytes);
@@ -151,7 +170,7 @@ export function reduce(geometry: CpuGeometry, runtime: Runtime, pass: ReductionP
   const hasShortRows = !isAlong && !pass.runsAlongReduced && columns <= 16 * width;
   const rowsAtOnce = pass.runsAlongReduced ? partLength : hasShortRows ? SHORT_ROWS_AT_ONCE : ROWS_AT_ONCE;
 
-  const variant = {
+  const variant: Variant = {
     program,
     reducer,
     kept: formOf(pass.kept),
@@ -159,7 +178,7 @@ export function reduce(geometry: CpuGeometry, runtime: Runtime, pass: ReductionP
     isPartial: parts > 1,
     width,
     hasShortRows,
-    hasLongRuns: isAlong && parts > 1 && run >= partLength && reducer.state.length <= 2 && program.direct.length === 1,
+    streaming: isAlong ? streamingFor(pass, partLength, outputsPerTask) : "none",
   };
   const context = { fusion, pass, outputs: pass.outputsFor(parts), partLength, outputsPerTask, rowsAtOnce };
   const work = count * outputCount * (program.cost + reducer.state.length);

@@ -158,7 +158,7 @@ const template = new KernelTemplate<Variant, Context>("rows", (source, { program
         const total = builder.variable(builder.constant(step.dtype, 0));
         builder.lanes(width, (lane) => {
           const state = accumulator(builder, reducer);
-          foldAlong({ reducer, state, lane, width, batch }, along, elementAt);
+          foldAlong({ reducer, lane, width, batch }, along, [{ state, elementAt }]);
           total.set(reducer.finish(acrossLanes(reducer, state, width), () => divisorOf(source, step)));
         });
         totals[number] = total.get();

@@ -73,7 +73,7 @@ function loadStored(writer: Writer, access: Access, lanes: number): Operand {
   }
   const address = addressOf(writer, access);
   if (!access.mask && access.index.lanes === 1) {
-    if (access.ahead && lanes > 1) prefetch(writer, address, access.ahead, lanes * TYPES[access.memory.type].bytes);
+    if (access.ahead) prefetch(writer, address, access.ahead, lanes * TYPES[access.memory.type].bytes);
     return writer.assign(type, `load ${type}, ${spell(address)}, align ${alignment}`);
   }
   const name = `masked.${access.index.lanes > 1 ? "gather" : "load"}.${mangle(type)}.${mangle(address.type)}`;
