@@ -30,6 +30,12 @@ onEachDevice(({ device }) => {
       );
     });
 
+    test.each([2, 7, 15])("a long array of %i columns is transposed in strips", (columns) => {
+      const data = numbers(1301 * columns);
+      const expected = Array.from(data, (_, at) => data[(at % 1301) * columns + Math.floor(at / 1301)]);
+      expectSame(array(data, [1301, columns]).T.copy(), expected);
+    });
+
     test("a gather of columns is right up to the last row", () => {
       const [rows, length] = [37, 301];
       const data = numbers(rows * length);

@@ -163,6 +163,14 @@ function withLongLoopInside(nest: Nest, width: number): Nest | undefined {
   return inside <= STRIP_ROWS ? moveLoop(nest, long, nest.extents.length - 1) : undefined;
 }
 
+/** The nest to walk in strips, if it has a short axis. Otherwise a long loop across one would read each line many times. */
+function inStrips(nest: Nest, width: number): Nest | undefined {
+  const outer = nest.extents.length - 2;
+  const crosses = innerStrides(nest).some((stride, access) => stride > 1 && nest.strides[outer][access] === 1);
+  const isWide = nest.extents[outer] <= STRIP_ROWS && innerExtent(nest) > STRIP;
+  return crosses && isWide ? nest : withLongLoopInside(nest, width);
+}
+
 /** Cheap work on a long run takes several registers at once, so that a narrow result still fills one. */
 export function mapWidth(geometry: CpuGeometry, program: Program, nest: Nest): number {
   const width = widthFor(geometry, program.widestBytes);
@@ -190,7 +198,7 @@ export function planMap(geometry: CpuGeometry, fusion: Fusion, program: Program)
   const natural = nestFollowing(fusion.shape, fusion.accesses, program.scatters ? undefined : program.target);
   const width = mapWidth(geometry, program, natural);
   const transposition = natural.extents.length > 1 ? findTransposition(program, natural, MOST_STAGED) : undefined;
-  const tiling = natural.extents.length > 1 ? (transposition?.nest ?? withLongLoopInside(natural, width)) : undefined;
+  const tiling = natural.extents.length > 1 ? (transposition?.nest ?? inStrips(natural, width)) : undefined;
   const nest = tiling ?? natural;
   const variant = { program, form: formOf(nest), width, streams: streamsOutput(program, fusion, nest, size, width) };
 
