@@ -52,6 +52,8 @@ Napi::Value sweep(Call call) {
 Napi::Value allocate(Call call) { return address(call, stateOf(call).memory.allocate(integer(call[0]))); }
 void release(Call call) { stateOf(call).memory.release(pointer(call[0])); }
 
+void preferHugePages(Call call) { HostMemory::preferHugePages(pointer(call[0]), integer(call[1])); }
+
 Napi::Value addressOf(Call call) {
   void* data = nullptr;
   napi_get_typedarray_info(call.Env(), call[0], nullptr, nullptr, &data, nullptr, nullptr);
@@ -141,6 +143,7 @@ Napi::Value create(Call call) {
   exports["sweep"] = Napi::Function::New<sweep>(env, "sweep", state);
   exports["allocate"] = Napi::Function::New<allocate>(env, "allocate", state);
   exports["release"] = Napi::Function::New<release>(env, "release", state);
+  exports["preferHugePages"] = Napi::Function::New<preferHugePages>(env, "preferHugePages", state);
   exports["addressOf"] = Napi::Function::New<addressOf>(env, "addressOf", state);
   exports["libraryAt"] = Napi::Function::New<libraryAt>(env, "libraryAt", state);
   exports["start"] = Napi::Function::New<start>(env, "start", state);

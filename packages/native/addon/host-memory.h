@@ -30,6 +30,15 @@ class HostMemory {
     sizes_.erase(entry);
   }
 
+  // For the part of a range that starts on a huge page and is made of whole pages. It changes no contents.
+  static void preferHugePages([[maybe_unused]] void* start, [[maybe_unused]] size_t bytes) {
+#ifdef MADV_HUGEPAGE
+    const uintptr_t first = roundUp(reinterpret_cast<uintptr_t>(start), kHugePage);
+    const uintptr_t end = (reinterpret_cast<uintptr_t>(start) + bytes) / kPage * kPage;
+    if (end > first) madvise(reinterpret_cast<void*>(first), end - first, MADV_HUGEPAGE);
+#endif
+  }
+
  private:
   static constexpr size_t kCacheLine = 64;
   // The largest base page of any supported system.
@@ -48,9 +57,7 @@ class HostMemory {
     char* aligned = static_cast<char*>(mapped) + lead;
     if (lead > 0) munmap(mapped, lead);
     munmap(aligned + bytes, kHugePage - lead);
-#ifdef MADV_HUGEPAGE
-    madvise(aligned, bytes, MADV_HUGEPAGE);
-#endif
+    preferHugePages(aligned, bytes);
     return aligned;
   }
 

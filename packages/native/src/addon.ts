@@ -13,6 +13,8 @@ export interface Addon {
   /** Cache-line aligned memory, on huge pages when it is large. 0 if there is no room. */
   allocate(bytes: number): number;
   release(address: number): void;
+  /** Makes the first write to fresh memory several times faster. */
+  preferHugePages(address: number, bytes: number): void;
   /** Where a typed array's elements are, for as long as the array is reachable. */
   addressOf(array: ArrayBufferView): number;
   /** The path of the shared library that holds an address. */

@@ -1,4 +1,5 @@
 import { type BasicType, isBigInteger, isComplex, realOf, TYPED_ARRAYS } from "@lanewise/compiler";
+import { addon } from "@lanewise/native";
 import { bytesOf, type DType, widened } from "../dtypes.ts";
 import { isTrivial } from "../graph/build.ts";
 import type { Value } from "../graph/value.ts";
@@ -7,9 +8,14 @@ import type { Shape } from "../layout/shape.ts";
 import { copy } from "../ops/cast.ts";
 import { bytesIn, type TypedArray } from "./typed-array.ts";
 
+const HUGE_BYTES = 4 * 2 ** 20;
+
 /** Room for elements on the host: a complex one takes two places, and a 16-bit float those of a float32. */
-const roomFor = ({ dtype, size }: Value): TypedArray =>
-  new TYPED_ARRAYS[realOf(widened(dtype)) as BasicType](isComplex(dtype) ? 2 * size : size);
+function roomFor({ dtype, size }: Value): TypedArray {
+  const room = new TYPED_ARRAYS[realOf(widened(dtype)) as BasicType](isComplex(dtype) ? 2 * size : size);
+  if (room.byteLength >= HUGE_BYTES) addon().preferHugePages(addon().addressOf(room), room.byteLength);
+  return room;
+}
 
 /** Waits for an array's elements, and returns a row-major copy. */
 export function download(x: Value): TypedArray {
