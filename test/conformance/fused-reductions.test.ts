@@ -1,3 +1,4 @@
+import { setTimeout } from "node:timers/promises";
 import * as lw from "lanewise";
 import { describe, expect, test } from "vitest";
 import { FULL, kindOf, onEachDevice } from "./harness/devices.ts";
@@ -225,6 +226,26 @@ onEachDevice(({ device }) => {
       const shifted = x.subtract(peak).eval();
       for (const each of [shifted, peak]) expectError(() => each.toTypedArray(), lw.IndexError, "out of range");
     });
+  });
+
+  test.runIf(isHost)("the length of a pause does not change the bits of a later sum", async () => {
+    const x = lw.random.generator(1).normal([12, 32, 1024], { dtype: "float32", device }).eval();
+    const sumAfter = async (pause) => {
+      const centre = x.mean({ axis: -1, keepDims: true });
+      await pause;
+      return x.subtract(centre).sum(0).toTypedArray();
+    };
+    const [prompt, late] = [await sumAfter(undefined), await sumAfter(setTimeout(300))];
+    expect(late.findIndex((value, at) => value !== prompt[at])).toBe(-1);
+  });
+
+  test.runIf(isHost)("a waiting reduction is computed as soon as the program yields", async () => {
+    const x = lw.ones([512, 1024], { dtype: "float32", device }).eval();
+    const totals = x.sum(1);
+    await undefined;
+    const { launches } = lw.stats();
+    expect(totals.item(7)).toBe(1024);
+    expect(lw.stats().launches).toBe(launches);
   });
 
   test.runIf(isHost)("waiting reductions keep no more than one dropped input alive", () => {

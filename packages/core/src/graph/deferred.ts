@@ -4,17 +4,16 @@ import { store } from "./evaluate.ts";
 import type { Node, Pending } from "./nodes.ts";
 
 const MOST_DEFERRED = 8;
-const PAUSE_MS = 100;
 
 /**
  * Values that come from reductions of rows, and keep their large input alive. They wait for the work that uses them, but
- * only until the next evaluation or a pause, and only for one input at a time.
+ * only until the next evaluation or until the program yields, and only for one input at a time.
  */
 let deferred: (readonly [Device, Pending])[] = [];
-let awaitsPause = false;
+let awaitsYield = false;
 
-function afterPause(): void {
-  awaitsPause = false;
+function afterYield(): void {
+  awaitsYield = false;
   try {
     computeDeferred();
   } catch (error) {
@@ -26,8 +25,9 @@ function afterPause(): void {
 export function defer(device: Device, node: Pending): void {
   if (deferred.length >= MOST_DEFERRED || deferred[0]?.[1].largestPin !== node.largestPin) computeDeferred();
   deferred.push([device, node]);
-  if (!awaitsPause) setTimeout(afterPause, PAUSE_MS).unref();
-  awaitsPause = true;
+  // Not a timer: what is stored decides how a later sum rounds, so it must follow from the program alone.
+  if (!awaitsYield) queueMicrotask(afterYield);
+  awaitsYield = true;
 }
 
 const waitsForRows = (node: Node): boolean =>
