@@ -7,6 +7,7 @@ export type * from "./device/blas.ts";
 export type { DeviceOffer } from "./device/device.ts";
 export type { Capabilities, Driver } from "./device/driver.ts";
 export * from "./device/fourier.ts";
+export { DeviceLoss, LostDeviceError } from "./device/loss.ts";
 export { type Backend, defaultDevice, devicesOfKind, registerBackend } from "./device/registry.ts";
 export type { Runtime } from "./device/runtime.ts";
 export { configuredLibrary, countSetting, orFallback, orGeneratedProducts } from "./device/settings.ts";

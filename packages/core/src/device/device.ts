@@ -4,7 +4,9 @@ import type { DType } from "../dtypes.ts";
 import { DeviceError, DTypeError } from "../errors.ts";
 import type { Schedules } from "../schedules/schedules.ts";
 import type { Driver } from "./driver.ts";
-import { Runtime } from "./runtime.ts";
+import { ignoringFailure } from "./guarded-driver.ts";
+import type { DeviceLoss } from "./loss.ts";
+import { openRuntimes, Runtime } from "./runtime.ts";
 
 /** A device that a backend has found. Opening it is left until an array needs it. */
 export interface DeviceOffer {
@@ -25,6 +27,8 @@ export interface DeviceInfo {
 }
 
 const opened: Device[] = [];
+/** Those that `synchronize` has found lost. It says so once, and then serves the others. */
+const reportedLost = new Set<Device>();
 
 export class Device implements DeviceInfo {
   readonly kind: string;
@@ -34,6 +38,8 @@ export class Device implements DeviceInfo {
   #runtime: Runtime | undefined;
   #schedules: Schedules | undefined;
   #isClosed = false;
+  /** A lost device's runtime is kept only for teardown, so that every other use goes through `open`, and throws. */
+  #lost: { readonly runtime: Runtime; readonly loss: DeviceLoss } | undefined;
 
   constructor(kind: string, index: number, offer: DeviceOffer) {
     this.kind = kind;
@@ -49,6 +55,10 @@ export class Device implements DeviceInfo {
   get schedules(): Schedules {
     if (!this.#runtime) this.open();
     return this.#schedules as Schedules;
+  }
+
+  get isLost(): boolean {
+    return this.#lost !== undefined;
   }
 
   has(dtype: DType): boolean {
@@ -76,17 +86,25 @@ export class Device implements DeviceInfo {
 
   open(): Runtime {
     if (this.#runtime) return this.#runtime;
+    this.#lost?.loss.check();
     if (this.#isClosed) throw new DeviceError(`${this} has been shut down, since the process is exiting.`);
     const { driver, schedules } = this.#offer.open();
     this.#schedules = withPrecompilation(schedules);
-    this.#runtime = new Runtime(String(this), driver);
+    const runtime = new Runtime(String(this), driver);
+    this.#runtime = runtime;
+    const { loss } = driver;
+    loss?.watch(String(this), () => {
+      this.#runtime = undefined;
+      if (openRuntimes.delete(runtime)) this.#lost = { runtime, loss };
+    });
     if (opened.push(this) === 1) closeOnExit();
-    return this.#runtime;
+    return runtime;
   }
 
   close(): void {
-    const runtime = this.#runtime;
+    const runtime = this.#runtime ?? this.#lost?.runtime;
     this.#runtime = undefined;
+    this.#lost = undefined;
     this.#isClosed = true;
     runtime?.close();
   }
@@ -106,15 +124,31 @@ function closeOnExit(): void {
     // One that was added just before `process.exit` is still behind ours. The system then tears down what is left.
     const listeners = process.listeners("exit");
     const isLast = listeners.slice(listeners.indexOf(close)).every((listener) => TEARDOWN in listener);
-    for (const device of opened) isLast ? device.close() : device.runtime.driver.synchronize();
+    for (const device of opened) isLast ? device.close() : ignoringFailure(() => device.runtime.driver.synchronize());
   };
   process.on("exit", Object.assign(close, { [TEARDOWN]: true })).on("newListener", (event, listener) => {
     if (event === "exit" && !(TEARDOWN in listener)) queueMicrotask(() => process.off("exit", close).on("exit", close));
   });
 }
 
-/** Waits for all queued work, on every device. Throws what a kernel has found wrong, unless a read already did. */
+/**
+ * Waits for all queued work, on every device. Throws what a kernel has found wrong, unless a read already did, and
+ * throws once for each device that is lost.
+ */
 export function synchronize(): void {
-  for (const { runtime } of opened) runtime.driver.synchronize();
-  for (const { runtime } of opened) runtime.checks.report();
+  const devices = opened.filter((device) => !reportedLost.has(device));
+  for (const device of devices) {
+    try {
+      device.runtime.driver.synchronize();
+    } catch (error) {
+      if (!device.isLost) throw error;
+    }
+  }
+  for (const device of devices) {
+    try {
+      device.runtime.checks.report();
+    } finally {
+      if (device.isLost) reportedLost.add(device);
+    }
+  }
 }

@@ -1,6 +1,7 @@
 import type { Compiler, Kernel, Literal } from "@lanewise/compiler";
 import type { Blas, BlasRequest } from "./blas.ts";
 import type { Fourier } from "./fourier.ts";
+import type { DeviceLoss } from "./loss.ts";
 import type { Solver } from "./solver.ts";
 
 /** What shared code may assume of a device. */
@@ -18,12 +19,19 @@ export interface Capabilities {
 /**
  * All that a backend does for one device. Copies, kernels and vendor routines share one in-order queue, so memory may
  * be given a new use while earlier work on it is still queued. Failures are thrown as `DeviceError`, or as
- * `OutOfMemoryError` where freeing memory might help.
+ * `OutOfMemoryError` where freeing memory might help. A call that throws has leaked nothing, has changed no memory but
+ * its own output, and can be made again, unless it has declared the device lost.
  */
 export interface Driver<Memory = unknown, Code = unknown> {
   readonly capabilities: Capabilities;
   /** Left out by a driver that makes its code in a way of its own, which is then not kept on disk. */
   readonly compiler?: Compiler;
+  /**
+   * Left out by a device that cannot be lost. A driver declares the loss when the device is gone, or queued work has
+   * failed, and a `downloadAsync` that is under way then rejects. From then on it is only asked to free, to unload and
+   * to tear down, whatever its queue holds, and what those throw is ignored.
+   */
+  readonly loss?: DeviceLoss;
 
   /** Uninitialised memory, aligned for the widest vector, or nothing if there is no room. */
   allocate(bytes: number): Memory | undefined;
@@ -53,6 +61,7 @@ export interface Driver<Memory = unknown, Code = unknown> {
   /** The vendor's factorizations, if they are installed. Asked at each use, so that the first can load them. */
   solver?(): Solver<Memory> | undefined;
 
+  /** If this throws, the device counts as lost. */
   synchronize(): void;
   /** Whether the queue is empty and sound. It never waits or throws. */
   isIdle(): boolean;

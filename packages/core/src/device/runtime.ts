@@ -8,6 +8,7 @@ import { reclaimer } from "../memory/reclaim.ts";
 import type { Blas, BlasProduct } from "./blas.ts";
 import { CheckLog } from "./check-log.ts";
 import type { Driver } from "./driver.ts";
+import { guardedDriver, ignoringFailure } from "./guarded-driver.ts";
 import { counters } from "./stats.ts";
 import { record, timedDriver, timelines } from "./timeline.ts";
 
@@ -32,11 +33,13 @@ export class Runtime {
   private readonly loaded = new Map<unknown, { readonly template: string; readonly number: number }>();
   private loads = 0;
 
-  constructor(name: string, driver: Driver) {
+  constructor(name: string, given: Driver) {
+    const driver = given.loss ? guardedDriver(given, given.loss) : given;
     this.name = name;
     this.driver = driver;
     this.ownDriver = driver;
-    this.pool = new Pool(driver);
+    // A pool is trimmed from a timer, and during other devices' calls. A loss is for this device's next call to report.
+    this.pool = new Pool(given.loss ? { ...driver, synchronize: () => ignoringFailure(driver.synchronize) } : driver);
     this.checks = new CheckLog(driver, (size) => this.allocate("int64", size));
     openRuntimes.add(this);
     this.chooseDriver();
@@ -117,15 +120,15 @@ export class Runtime {
     }
   }
 
-  /** The one order in which a device is torn down. */
+  /** The one order in which a device is torn down. It never throws, so that the process ends as it meant to. */
   close(): void {
     const { teardown } = this.driver;
     openRuntimes.delete(this);
-    teardown.stopQueue();
-    teardown.releaseLibraries?.();
+    ignoringFailure(() => teardown.stopQueue());
+    ignoringFailure(() => teardown.releaseLibraries?.());
     this.unloadKernels();
     this.pool.close();
-    teardown.releaseDevice?.();
+    ignoringFailure(() => teardown.releaseDevice?.());
   }
 
   private nameOf(code: unknown): string {
