@@ -8,7 +8,7 @@ import {
   type Solver,
   type SolverCall,
 } from "@lanewise/core";
-import { addon, builtin, findLibrary, type SharedLibrary } from "@lanewise/native";
+import { addon, findLibrary, type SharedLibrary } from "@lanewise/native";
 import { findCblas } from "./cblas.ts";
 import type { ForeignArgument, ForeignRun } from "./foreign-calls.ts";
 import { type Argument, INVOCATIONS, type Invocation, WORK_ARRAYS, type WorkArray } from "./lapack-routines.ts";
@@ -28,7 +28,7 @@ const LETTERS = { float32: "s", float64: "d", complex64: "c", complex128: "z" };
 const CALL_WORK = 2 ** 11;
 /** From this much work on one matrix, the library's own threads gain more than waking them costs. */
 const THREADED_WORK = 2 ** 22;
-/** OpenBLAS has buffers for no fewer callers at once. */
+/** The addon lets no more calls run at once. */
 const MOST_RUNS = 48;
 const ALIGNMENT = 64;
 
@@ -45,10 +45,7 @@ class Lapack<Memory> {
   constructor(library: SharedLibrary, addressOf: (memory: Memory) => number) {
     this.library = library;
     this.addressOf = addressOf;
-    // OpenBLAS's threaded LU needs more stack than a Node worker has.
-    this.setThreads = builtin("worker_threads").isMainThread
-      ? library.addressOf("openblas_set_num_threads")
-      : undefined;
+    this.setThreads = library.addressOf("openblas_set_num_threads");
   }
 
   run(call: SolverCall<Memory>, invocation: Invocation<Memory>): void {
@@ -78,7 +75,7 @@ class Lapack<Memory> {
       routine: setThreads as number,
       args: [{ address: threads }],
     });
-    if (isThreaded) queue.callAlone([withThreads(queue.threads), ...runs, withThreads(1)]);
+    if (isThreaded) queue.callAlone([withThreads(queue.threads), runs[0], withThreads(1)]);
     else queue.call(runs, batches * each);
   }
 
@@ -116,8 +113,7 @@ class Lapack<Memory> {
     const answers = new Int32Array(16);
     const offsets = { status: 0, work: 16, rwork: 32, iwork: 48 };
     const query = this.resolve(args, 0, addon().addressOf(answers), offsets, { work: -1, rwork: -1, iwork: -1 });
-    this.queue.call([{ routine, args: query }], 0);
-    addon().drain(answers);
+    this.queue.callNow({ routine, args: query });
     const Floats = realOf(dtype) === "float32" ? Float32Array : Float64Array;
     for (const array of WORK_ARRAYS) {
       const [answer] = new (array === "iwork" ? Int32Array : Floats)(answers.buffer, offsets[array], 1);

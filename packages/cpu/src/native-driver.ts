@@ -2,7 +2,7 @@ import { type HostCode, type HostCompiler, type Kernel, type Literal, TYPES } fr
 import { type Blas, type BlasRequest, cachedCode, type Driver, type Encoding, encodingsOf } from "@lanewise/core";
 import { addon, ffi } from "@lanewise/native";
 import { findCblas } from "./cblas.ts";
-import { hostCapabilities } from "./host.ts";
+import { HostRoom, hostCapabilities } from "./host.ts";
 import { HostBlas, suitsHostBlas } from "./host-blas.ts";
 import { queuedSolver } from "./lapack.ts";
 import { hostQueue } from "./queue.ts";
@@ -10,13 +10,16 @@ import { hostQueue } from "./queue.ts";
 /** What a kernel may take of the smallest stack that it could run on, which is a Node worker's 4 MB. */
 const STACK_BYTES = 2 ** 20;
 
+const MOST_STAGED_BYTES = 256 * 2 ** 20;
+
 interface Code extends HostCode {
   readonly encodings: readonly Encoding[];
 }
 
 /** Runs machine code from LLVM on a pool of threads. Memory is an address. */
 export class NativeDriver implements Driver<number, Code> {
-  readonly capabilities = hostCapabilities();
+  private readonly room = new HostRoom();
+  readonly capabilities = hostCapabilities(this.room);
   readonly teardown = { stopQueue: () => this.native.stop() };
   private readonly native = addon();
   private readonly queue = hostQueue();
@@ -29,7 +32,7 @@ export class NativeDriver implements Driver<number, Code> {
   }
 
   allocate(bytes: number): number | undefined {
-    return this.native.allocate(bytes) || undefined;
+    return (this.room.hasSpaceFor(bytes) && this.native.allocate(bytes)) || undefined;
   }
 
   free(address: number): void {
@@ -37,13 +40,18 @@ export class NativeDriver implements Driver<number, Code> {
   }
 
   upload(address: number, data: Uint8Array): void {
-    this.native.copy(address, this.native.addressOf(data), data.length);
-    this.native.drain(data);
+    const { native } = this;
+    const from = native.addressOf(data);
+    // Waiting for the queue would hold up the event loop for as long as another caller's work takes.
+    const isStaged =
+      !native.isIdle() &&
+      this.room.hasSpaceFor(data.length) &&
+      native.stage(address, from, data.length, MOST_STAGED_BYTES);
+    if (!isStaged) this.copy(address, from, data);
   }
 
   download(address: number, byteOffset: number, data: Uint8Array): void {
-    this.native.copy(this.native.addressOf(data), address + byteOffset, data.length);
-    this.native.drain(data);
+    this.copy(this.native.addressOf(data), address + byteOffset, data);
   }
 
   async downloadAsync(address: number, data: Uint8Array): Promise<void> {
@@ -52,7 +60,7 @@ export class NativeDriver implements Driver<number, Code> {
   }
 
   lend(address: number, byteOffset: number, length: number): Uint8Array {
-    this.native.drain();
+    this.queue.wait();
     return new Uint8Array(ffi().view(BigInt(address + byteOffset), length));
   }
 
@@ -88,10 +96,19 @@ export class NativeDriver implements Driver<number, Code> {
   }
 
   isIdle(): boolean {
+    // With one thread, work that nobody waits for would never end.
+    this.native.delegate();
     return this.native.isIdle();
   }
 
   synchronize(): void {
-    this.native.drain();
+    this.queue.wait();
+  }
+
+  /** The long wait comes first, so that nothing can interrupt this thread while the queue holds a typed array's address. */
+  private copy(to: number, from: number, data: Uint8Array): void {
+    this.queue.wait();
+    this.native.copy(to, from, data.length);
+    this.native.drain(data);
   }
 }

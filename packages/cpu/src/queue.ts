@@ -1,12 +1,14 @@
 import type { Literal } from "@lanewise/compiler";
 import { ArgumentSlots, type Encoding } from "@lanewise/core";
-import { addon } from "@lanewise/native";
+import { addon, MANNER } from "@lanewise/native";
 import { encodeRuns, type ForeignRun } from "./foreign-calls.ts";
 import { threadCount } from "./host.ts";
 
 /** Less work than this is over before another thread could have started on it. */
 const SMALL_WORK = 2 ** 18;
 const HEADER_SLOTS = 4;
+
+const mannerFor = (work: number): number => (work < SMALL_WORK ? MANNER.small : MANNER.shared);
 
 /** The addon's in-order queue. */
 export class Queue {
@@ -26,19 +28,29 @@ export class Queue {
     slots.setInteger(0, address);
     slots.setInteger(1, tasks);
     slots.setInteger(2, encodings.length);
-    slots.setInteger(3, work < SMALL_WORK ? 1 : 0);
+    slots.setInteger(3, mannerFor(work));
     slots.pack(HEADER_SLOTS, encodings, args);
     this.native.submit();
   }
 
   /** Queues one job of calls into a library. Its runs may go in any order, and at once. */
   call(runs: readonly ForeignRun[], work: number): void {
-    this.native.submitCalls(encodeRuns(runs), runs.length, work < SMALL_WORK);
+    this.native.submitCalls(encodeRuns(runs), runs.length, mannerFor(work));
   }
 
-  /** Makes calls in turn, after the queued work, and leaves the cores to the library's own threads meanwhile. */
-  callAlone(runs: readonly ForeignRun[]): void {
-    this.native.callAlone(encodeRuns(runs), runs.length);
+  /** Queues a run between two calls that raise and lower the library's thread count, and leaves the cores to its threads. */
+  callAlone(runs: readonly [raise: ForeignRun, work: ForeignRun, lower: ForeignRun]): void {
+    this.native.submitCalls(encodeRuns(runs), runs.length, MANNER.alone);
+  }
+
+  /** Makes a call that touches no queued memory. */
+  callNow(run: ForeignRun): void {
+    this.native.callNow(encodeRuns([run]));
+  }
+
+  /** Waits for the queue. It comes back to JavaScript now and then, since only there can a worker be terminated. */
+  wait(): void {
+    while (!this.native.drainBriefly());
   }
 
   /** Settles once the work queued so far is done. `held` stays alive until then. */

@@ -9,7 +9,7 @@ import {
   TYPED_ARRAYS,
 } from "@lanewise/compiler";
 import type { Driver } from "@lanewise/core";
-import { hostCapabilities } from "./host.ts";
+import { HostRoom, hostCapabilities } from "./host.ts";
 
 /** Bytes, with the typed views that kernels have needed of them. */
 interface Memory {
@@ -25,10 +25,12 @@ interface Code {
 
 /** Runs kernels as generated JavaScript, at once and on this thread. */
 export class ScriptDriver implements Driver<Memory, Code> {
-  readonly capabilities = hostCapabilities();
+  private readonly room = new HostRoom();
+  readonly capabilities = hostCapabilities(this.room);
   readonly teardown = { stopQueue() {} };
 
   allocate(bytes: number): Memory | undefined {
+    if (!this.room.hasSpaceFor(bytes)) return undefined;
     try {
       const view = new Uint8Array(bytes);
       return { bytes: view.buffer, views: { uint8: view } };

@@ -5,9 +5,12 @@
 #include <algorithm>
 #include <cstring>
 #include <memory>
+#include <mutex>
+#include <set>
 
 #include "foreign-calls.h"
 #include "host-memory.h"
+#include "last-calls.h"
 #include "queue.h"
 #include "weak-handles.h"
 
@@ -21,6 +24,8 @@ struct State {
   napi_env env;
   WeakHandles handles;
   HostMemory memory;
+  LastCalls lastCalls;
+  std::atomic<size_t> stagedBytes{0};
   Napi::Reference<Napi::ArrayBuffer> argumentBuffer;
   const uint64_t* arguments = nullptr;
   Napi::ThreadSafeFunction onMarker;
@@ -54,6 +59,9 @@ void release(Call call) { stateOf(call).memory.release(pointer(call[0])); }
 
 void preferHugePages(Call call) { HostMemory::preferHugePages(pointer(call[0]), integer(call[1])); }
 
+Napi::Value bytesInProcess(Call call) { return Napi::Number::New(call.Env(), HostMemory::bytesInProcess()); }
+void trimHeap(Call) { HostMemory::trimHeap(); }
+
 Napi::Value addressOf(Call call) {
   void* data = nullptr;
   napi_get_typedarray_info(call.Env(), call[0], nullptr, nullptr, &data, nullptr, nullptr);
@@ -66,7 +74,25 @@ Napi::Value libraryAt(Call call) {
   return Napi::String::New(call.Env(), info.dli_fname);
 }
 
-void stopQueue(State* state) { state->queue.reset(); }
+// The reference that this adds is never given up.
+void keepLoaded(const char* name) { dlopen(name, RTLD_LAZY | RTLD_NOLOAD); }
+void keepLibrary(Call call) { keepLoaded(call[0].As<Napi::String>().Utf8Value().c_str()); }
+
+void callOnce(Call call) {
+  static auto* mutex = new std::mutex();
+  static auto* called = new std::set<void*>();
+  const std::lock_guard lock(*mutex);
+  if (called->insert(pointer(call[0])).second) reinterpret_cast<void (*)()>(pointer(call[0]))();
+}
+
+void addLastCall(Call call) {
+  const auto words = call[2].As<Napi::BigUint64Array>();
+  stateOf(call).lastCalls.add(integer(call[0]), integer(call[1]), words.Data(), words.ElementLength());
+}
+
+void removeLastCall(Call call) { stateOf(call).lastCalls.remove(integer(call[0])); }
+
+void stopQueue(State* state) { state->queue->stop(); }
 
 Napi::Value start(Call call) {
   State* state = &stateOf(call);
@@ -90,19 +116,18 @@ Napi::Value start(Call call) {
 void submit(Call call) {
   State& state = stateOf(call);
   const uint64_t* slots = state.arguments;
-  state.queue->submit(reinterpret_cast<Queue::Task>(slots[0]), slots[1], slots + 4, slots[2], slots[3]);
+  state.queue->submit(reinterpret_cast<Queue::Task>(slots[0]), slots[1], slots + 4, slots[2], Queue::Manner(slots[3]));
 }
 
 void submitCalls(Call call) {
   const auto words = call[0].As<Napi::Float64Array>();
-  stateOf(call).queue->submit(foreign::performRun, integer(call[1]), reinterpret_cast<const uint64_t*>(words.Data()),
-                              words.ElementLength(), call[2].As<Napi::Boolean>());
+  const auto manner = Queue::Manner(integer(call[2]));
+  const bool isAlone = manner == Queue::Manner::kAlone;
+  stateOf(call).queue->submit(isAlone ? foreign::performAlone : foreign::performRun, isAlone ? 1 : integer(call[1]),
+                              reinterpret_cast<const uint64_t*>(words.Data()), words.ElementLength(), manner);
 }
 
-void callAlone(Call call) {
-  const auto words = call[0].As<Napi::Float64Array>();
-  stateOf(call).queue->standAside([&] { foreign::performAlone(words.Data(), integer(call[1])); });
-}
+void callNow(Call call) { foreign::makeCalls(call[0].As<Napi::Float64Array>().Data(), 0); }
 
 void copyPiece(const void* arguments, int64_t piece) {
   const auto* slots = static_cast<const uint64_t*>(arguments);
@@ -111,10 +136,21 @@ void copyPiece(const void* arguments, int64_t piece) {
          std::min(kCopyPiece, slots[2] - offset));
 }
 
-void copy(Call call) {
-  const uint64_t slots[] = {uint64_t(integer(call[0])), uint64_t(integer(call[1])), uint64_t(integer(call[2]))};
-  const int64_t pieces = (slots[2] + kCopyPiece - 1) / kCopyPiece;
-  stateOf(call).queue->submit(copyPiece, pieces, slots, 3, pieces == 1);
+void queueCopy(Queue& queue, void* to, void* from, uint64_t bytes, std::shared_ptr<void> held = nullptr) {
+  const uint64_t slots[] = {reinterpret_cast<uintptr_t>(to), reinterpret_cast<uintptr_t>(from), bytes};
+  const int64_t pieces = (bytes + kCopyPiece - 1) / kCopyPiece;
+  queue.submit(copyPiece, pieces, slots, 3, pieces == 1 ? Queue::Manner::kSmall : Queue::Manner::kShared, std::move(held));
+}
+
+void copy(Call call) { queueCopy(*stateOf(call).queue, pointer(call[0]), pointer(call[1]), integer(call[2])); }
+
+Napi::Value stage(Call call) {
+  State& state = stateOf(call);
+  const size_t bytes = integer(call[2]);
+  const bool hasRoom = state.stagedBytes + bytes <= size_t(integer(call[3]));
+  const auto staged = hasRoom ? HostMemory::lend(bytes, state.stagedBytes) : nullptr;
+  if (staged) queueCopy(*state.queue, pointer(call[0]), memcpy(staged.get(), pointer(call[1]), bytes), bytes, staged);
+  return Napi::Boolean::New(call.Env(), staged != nullptr);
 }
 
 void mark(Call call) {
@@ -124,8 +160,15 @@ void mark(Call call) {
 }
 
 void drain(Call call) { stateOf(call).queue->drain(); }
+Napi::Value drainBriefly(Call call) { return Napi::Boolean::New(call.Env(), stateOf(call).queue->drainBriefly()); }
+void delegate(Call call) { stateOf(call).queue->delegate(); }
 Napi::Value isIdle(Call call) { return Napi::Boolean::New(call.Env(), stateOf(call).queue->isIdle()); }
 void stop(Call call) { stopQueue(&stateOf(call)); }
+
+template <auto function>
+void offer(Napi::Object exports, const char* name, State* state) {
+  exports[name] = Napi::Function::New<function>(exports.Env(), name, state);
+}
 
 Napi::Value create(Call call) {
   Napi::Env env = call.Env();
@@ -138,27 +181,39 @@ Napi::Value create(Call call) {
         delete ended;
       },
       state);
-  exports["watch"] = Napi::Function::New<watch>(env, "watch", state);
-  exports["forget"] = Napi::Function::New<forget>(env, "forget", state);
-  exports["sweep"] = Napi::Function::New<sweep>(env, "sweep", state);
-  exports["allocate"] = Napi::Function::New<allocate>(env, "allocate", state);
-  exports["release"] = Napi::Function::New<release>(env, "release", state);
-  exports["preferHugePages"] = Napi::Function::New<preferHugePages>(env, "preferHugePages", state);
-  exports["addressOf"] = Napi::Function::New<addressOf>(env, "addressOf", state);
-  exports["libraryAt"] = Napi::Function::New<libraryAt>(env, "libraryAt", state);
-  exports["start"] = Napi::Function::New<start>(env, "start", state);
-  exports["submit"] = Napi::Function::New<submit>(env, "submit", state);
-  exports["submitCalls"] = Napi::Function::New<submitCalls>(env, "submitCalls", state);
-  exports["callAlone"] = Napi::Function::New<callAlone>(env, "callAlone", state);
-  exports["copy"] = Napi::Function::New<copy>(env, "copy", state);
-  exports["mark"] = Napi::Function::New<mark>(env, "mark", state);
-  exports["drain"] = Napi::Function::New<drain>(env, "drain", state);
-  exports["isIdle"] = Napi::Function::New<isIdle>(env, "isIdle", state);
-  exports["stop"] = Napi::Function::New<stop>(env, "stop", state);
+  offer<watch>(exports, "watch", state);
+  offer<forget>(exports, "forget", state);
+  offer<sweep>(exports, "sweep", state);
+  offer<allocate>(exports, "allocate", state);
+  offer<release>(exports, "release", state);
+  offer<preferHugePages>(exports, "preferHugePages", state);
+  offer<bytesInProcess>(exports, "bytesInProcess", state);
+  offer<trimHeap>(exports, "trimHeap", state);
+  offer<addressOf>(exports, "addressOf", state);
+  offer<libraryAt>(exports, "libraryAt", state);
+  offer<keepLibrary>(exports, "keepLibrary", state);
+  offer<callOnce>(exports, "callOnce", state);
+  offer<addLastCall>(exports, "addLastCall", state);
+  offer<removeLastCall>(exports, "removeLastCall", state);
+  offer<start>(exports, "start", state);
+  offer<submit>(exports, "submit", state);
+  offer<submitCalls>(exports, "submitCalls", state);
+  offer<callNow>(exports, "callNow", state);
+  offer<copy>(exports, "copy", state);
+  offer<stage>(exports, "stage", state);
+  offer<mark>(exports, "mark", state);
+  offer<delegate>(exports, "delegate", state);
+  offer<drain>(exports, "drain", state);
+  offer<drainBriefly>(exports, "drainBriefly", state);
+  offer<isIdle>(exports, "isIdle", state);
+  offer<stop>(exports, "stop", state);
   return exports;
 }
 
 Napi::Object initialise(Napi::Env env, Napi::Object exports) {
+  // Node unloads an addon with the last worker that used it, and what is kept here for the whole process would go too.
+  Dl_info self;
+  if (dladdr(reinterpret_cast<void*>(initialise), &self)) keepLoaded(self.dli_fname);
   exports["create"] = Napi::Function::New<create>(env, "create");
   return exports;
 }

@@ -1,9 +1,9 @@
 #pragma once
 
+#include <condition_variable>
 #include <cstddef>
 #include <cstdint>
 #include <mutex>
-#include <shared_mutex>
 #include <utility>
 
 // Calls into a library whose arguments are all pointers or integers, as Fortran's are. A job's first word is the length
@@ -32,8 +32,44 @@ void invoke(uint64_t routine, const uint64_t* words, std::index_sequence<At...>)
   reinterpret_cast<void (*)(decltype(uint64_t(At))...)>(routine)(words[At]...);
 }
 
-// A library's thread count is the whole process's, so no call of a Node worker's may run while it is raised.
-inline std::shared_mutex threadCountLock;
+// Bounds the calls that the whole process makes at once, whichever of Node's threads queued them.
+class Seats {
+ public:
+  // OpenBLAS has buffers for no fewer callers at once.
+  static constexpr int kAll = 48;
+
+  explicit Seats(int count) : count_(count) {
+    Hall& hall = theHall();
+    // Whoever waits holds the door, so that one who needs every seat gets its turn.
+    const std::lock_guard door(hall.door);
+    std::unique_lock lock(hall.mutex);
+    hall.vacated.wait(lock, [&] { return hall.taken + count <= kAll; });
+    hall.taken += count;
+  }
+
+  ~Seats() {
+    Hall& hall = theHall();
+    const std::lock_guard lock(hall.mutex);
+    hall.taken -= count_;
+    hall.vacated.notify_one();
+  }
+
+ private:
+  struct Hall {
+    std::mutex door;
+    std::mutex mutex;
+    std::condition_variable vacated;
+    int taken = 0;
+  };
+
+  // Never destroyed, since a thread may be in it when the process exits.
+  static Hall& theHall() {
+    static Hall* hall = new Hall();
+    return *hall;
+  }
+
+  const int count_;
+};
 
 inline void makeCalls(const void* job, int64_t index) {
   const auto* start = static_cast<const uint64_t*>(job);
@@ -50,14 +86,15 @@ inline void makeCalls(const void* job, int64_t index) {
 }
 
 inline void performRun(const void* job, int64_t index) {
-  const std::shared_lock lock(threadCountLock);
+  const Seats seat(1);
   makeCalls(job, index);
 }
 
-// All runs in turn. The first may raise the library's thread count, which the last must then lower.
-inline void performAlone(const void* job, int64_t runs) {
-  const std::unique_lock lock(threadCountLock);
-  for (int64_t index = 0; index < runs; index++) makeCalls(job, index);
+// Three runs in turn: one that raises the library's thread count, the work, and one that lowers it. That count is the
+// whole process's, so no other call may run meanwhile.
+inline void performAlone(const void* job, int64_t) {
+  const Seats all(Seats::kAll);
+  for (int64_t index = 0; index < 3; index++) makeCalls(job, index);
 }
 
 }  // namespace foreign

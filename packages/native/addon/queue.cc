@@ -1,8 +1,8 @@
 #include "queue.h"
 
 #include <algorithm>
-#include <chrono>
 #include <thread>
+#include <utility>
 
 namespace {
 
@@ -10,8 +10,10 @@ namespace {
 // After a brief spin the wait gives way to any other thread that wants the core.
 constexpr auto kSpinTime = std::chrono::microseconds(20);
 constexpr auto kAwakeTime = std::chrono::milliseconds(2);
-constexpr size_t kMaxLength = 1024;
-// Bounds how long a stalled thread can hold up a job, and how long stopping takes.
+// Bounds the queue's own memory. A caller that is this far ahead has to work too.
+constexpr size_t kMaxLength = 1 << 16;
+constexpr auto kBriefly = std::chrono::milliseconds(20);
+// Bounds how long a stalled thread can hold up a job.
 constexpr int64_t kMaxClaim = 64;
 
 inline void relax() {
@@ -36,15 +38,17 @@ void relock(std::unique_lock<std::mutex>& lock) {
 
 Queue::Queue(int threads, std::function<void()> onMarker) : threads_(threads), onMarker_(std::move(onMarker)) {}
 
-Queue::~Queue() {
+void Queue::stop() {
   {
     Lock lock = acquire();
     stopping_ = true;
     announce();
-    marked_.notify_one();
+    delegated_.notify_one();
   }
   workers_.clear();
   deputy_.reset();
+  jobs_.clear();
+  length_ = 0;
 }
 
 Queue::Lock Queue::acquire() {
@@ -53,48 +57,52 @@ Queue::Lock Queue::acquire() {
   return lock;
 }
 
-void Queue::submit(Task task, int64_t tasks, const uint64_t* arguments, size_t argumentCount, bool small) {
-  if (tasks == 0) return;
-  if (small && length_.load(std::memory_order_acquire) == 0) {
+void Queue::submit(Task task, int64_t tasks, const uint64_t* arguments, size_t argumentCount, Manner manner,
+                   std::shared_ptr<void> held) {
+  if (tasks == 0 || stopping_.load(std::memory_order_relaxed)) return;
+  if (manner == Manner::kSmall && isIdle()) {
     for (int64_t index = 0; index < tasks; index++) task(arguments, index);
     return;
   }
-  push({task, tasks, {arguments, arguments + argumentCount}});
-  workUntil(kMaxLength);
-}
-
-void Queue::standAside(const std::function<void()>& work) {
-  drain();
-  isAside_ = true;
-  work();
-  isAside_ = false;
+  push({task, tasks, {arguments, arguments + argumentCount}, manner == Manner::kAlone, std::move(held), 0, 0, {}});
+  if (length_ > kMaxLength) workUntil(kMaxLength, Clock::now() + kBriefly);
 }
 
 void Queue::mark() {
-  if (!deputy_) deputy_.emplace([this] { serveMarkers(); });
-  push({nullptr, 1, {}});
-  // There may be no other thread to reach the marker.
-  if (!deputy_->started()) drain();
+  if (stopping_) return;
+  push({nullptr, 1, {}, false, nullptr, 0, 0, {}});
+  delegate();
 }
+
+void Queue::delegate() {
+  if (isIdle()) return;
+  if (!deputy_) deputy_.emplace([this] { deputise(); });
+  // There may be no other thread to do the work.
+  if (!deputy_->started()) return drain();
+  Lock lock = acquire();
+  jobsDelegated_ = jobs_.size();
+  delegated_.notify_one();
+}
+
+bool Queue::drainBriefly() { return isIdle() || workUntil(0, Clock::now() + kBriefly); }
 
 void Queue::push(Job job) {
   while (static_cast<int>(workers_.size()) < threads_ - 1) workers_.emplace_back([this] { serve(); });
   Lock lock = acquire();
-  if (!job.task) {
-    markers_++;
-    marked_.notify_one();
-  }
   jobs_.push_back(std::move(job));
   // Behind another job there is nothing new to do yet.
   if (++length_ == 1) announce();
 }
 
-void Queue::workUntil(size_t jobsLeft) {
-  if (length_.load(std::memory_order_acquire) <= jobsLeft) return;
+bool Queue::workUntil(size_t jobsLeft, Clock::time_point deadline) {
+  if (length_.load(std::memory_order_acquire) <= jobsLeft) return true;
+  const bool hasWorker = !workers_.empty() && workers_.front().started();
   Lock lock = acquire();
   while (jobs_.size() > jobsLeft) {
-    if (!runTasks(lock)) awaitChange(lock);
+    if (Clock::now() > deadline) return false;
+    if ((jobs_.front().isAlone && hasWorker) || !runTasks(lock, deadline)) awaitChange(lock, deadline);
   }
+  return true;
 }
 
 void Queue::serve() {
@@ -104,39 +112,63 @@ void Queue::serve() {
   }
 }
 
-// Takes the JavaScript thread's share of the work while that thread awaits a marker.
-void Queue::serveMarkers() {
+// Takes the JavaScript thread's share of the work while that thread is away.
+void Queue::deputise() {
   Lock lock = acquire();
   while (!stopping_) {
-    if (markers_ == 0) marked_.wait(lock);
+    if (jobsDelegated_ == 0) delegated_.wait(lock);
     else if (!runTasks(lock)) awaitChange(lock);
   }
 }
 
-bool Queue::runTasks(Lock& lock) {
+Queue::Tasks Queue::claim(Job& job) {
+  if (job.returned.count > 0) return std::exchange(job.returned, {});
+  if (job.claimed == job.tasks) return {};
+  // Long runs first, for the prefetcher, and short ones last, so that all threads finish together.
+  const int64_t count = std::clamp<int64_t>((job.tasks - job.claimed) / (2 * threads_), 1, kMaxClaim);
+  job.claimed += count;
+  return {job.claimed - count, count};
+}
+
+// Returns how many of the tasks it ran.
+int64_t Queue::perform(const Job& job, Tasks tasks, Clock::time_point deadline) {
+  const bool isTimed = deadline != Clock::time_point::max();
+  int64_t done = 0;
+  while (done < tasks.count && !stopping_.load(std::memory_order_relaxed)) {
+    job.task(job.arguments.data(), tasks.first + done++);
+    // A task may be shorter than a look at the clock, so the looks grow further apart.
+    if (isTimed && (done & (done - 1)) == 0 && Clock::now() > deadline) break;
+  }
+  // Orders streaming stores, which an ordinary release does not.
+  std::atomic_thread_fence(std::memory_order_seq_cst);
+  return done;
+}
+
+bool Queue::runTasks(Lock& lock, Clock::time_point deadline) {
   if (jobs_.empty()) return false;
   Job& job = jobs_.front();
-  if (job.claimed == job.tasks) return false;
+  const Tasks tasks = claim(job);
+  if (tasks.count == 0) return false;
 
-  // Long runs first, for the prefetcher, and short ones last, so that all threads finish together.
-  const int64_t first = job.claimed;
-  const int64_t count = std::clamp<int64_t>((job.tasks - first) / (2 * threads_), 1, kMaxClaim);
-  job.claimed += count;
+  int64_t done = 1;
   if (job.task) {
+    if (job.isAlone) isOneAlone_ = true;
     lock.unlock();
-    for (int64_t index = first; index < first + count; index++) job.task(job.arguments.data(), index);
-    // Orders streaming stores, which an ordinary release does not.
-    std::atomic_thread_fence(std::memory_order_seq_cst);
+    done = perform(job, tasks, deadline);
     relock(lock);
+    if (job.isAlone) isOneAlone_ = false;
   } else {
-    markers_--;
     onMarker_();
   }
 
-  job.finished += count;
-  if (job.finished == job.tasks) {
+  job.finished += done;
+  if (done < tasks.count) {
+    job.returned = {tasks.first + done, tasks.count - done};
+    announce();
+  } else if (job.finished == job.tasks) {
     jobs_.pop_front();
     length_--;
+    if (jobsDelegated_ > 0) jobsDelegated_--;
     announce();
   }
   return true;
@@ -147,17 +179,18 @@ void Queue::announce() {
   changed_.notify_all();
 }
 
-void Queue::awaitChange(Lock& lock) {
+void Queue::awaitChange(Lock& lock, Clock::time_point deadline) {
   const uint64_t seen = version_;
   const auto hasChanged = [&] { return version_.load(std::memory_order_relaxed) != seen; };
   lock.unlock();
-  const auto start = std::chrono::steady_clock::now();
+  const auto start = Clock::now();
   while (!hasChanged()) {
-    const auto waited = std::chrono::steady_clock::now() - start;
-    if (waited > kAwakeTime || isAside_.load(std::memory_order_relaxed)) break;
+    const auto waited = Clock::now() - start;
+    if (waited > kAwakeTime || isOneAlone_.load(std::memory_order_relaxed)) break;
     if (waited > kSpinTime) std::this_thread::yield();
     else relax();
   }
   relock(lock);
-  changed_.wait(lock, hasChanged);
+  if (deadline == Clock::time_point::max()) changed_.wait(lock, hasChanged);
+  else changed_.wait_until(lock, deadline, hasChanged);
 }

@@ -1,6 +1,9 @@
 import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
 
+/** How a job runs: spread over the threads; on this one if the queue is idle; or by itself, with a library's threads. */
+export const MANNER = { shared: 0, small: 1, alone: 2 } as const;
+
 /** The native addon. Addresses are numbers, since user space lies below 2^53. Nothing here checks its arguments. */
 export interface Addon {
   /** Makes a weak handle. */
@@ -15,27 +18,44 @@ export interface Addon {
   release(address: number): void;
   /** Makes the first write to fresh memory several times faster. */
   preferHugePages(address: number, bytes: number): void;
+  /** What `allocate` and `stage` hold, on all of Node's threads. */
+  bytesInProcess(): number;
+  /** Has the C library give freed memory back to the system. */
+  trimHeap(): void;
   /** Where a typed array's elements are, for as long as the array is reachable. */
   addressOf(array: ArrayBufferView): number;
   /** The path of the shared library that holds an address. */
   libraryAt(address: number): string | undefined;
+  /** Keeps a loaded library until the process ends. */
+  keepLibrary(name: string): void;
+  /** Calls `void routine()` unless some thread has, and returns once that call is over. */
+  callOnce(routine: number): void;
+  /** A call to make when this thread ends. See `Will`. */
+  addLastCall(rank: number, routine: number, args: BigUint64Array): void;
+  removeLastCall(rank: number): void;
 
   /** Starts the queue, and returns the 8-byte slots that `submit` reads. */
   start(threads: number, onMarker: () => void): ArrayBuffer;
   /**
    * Queues calls of `void function(const void *arguments, int64_t task)`. The slots hold the function, the number of
-   * tasks, the number of arguments, whether the job is small enough to run on this thread, and then the arguments.
+   * tasks, the number of arguments, the job's `MANNER`, and then the arguments.
    */
   submit(): void;
   /** Queues runs of calls into a library, one run to a task, as `foreign-calls.h` lays them out. */
-  submitCalls(words: Float64Array, runs: number, isSmall: boolean): void;
-  /** Waits for the queue, and makes such runs in turn on this thread, while no other in the process runs. */
-  callAlone(words: Float64Array, runs: number): void;
+  submitCalls(words: Float64Array, runs: number, manner: number): void;
+  /** Makes one such run at once, whatever is queued. */
+  callNow(words: Float64Array): void;
   copy(to: number, from: number, bytes: number): void;
+  /** Queues a copy of the bytes as they are now, unless more than `mostBytes` would then be waiting so. */
+  stage(to: number, from: number, bytes: number, mostBytes: number): boolean;
   /** Has `onMarker` called once the work queued so far is done. */
   mark(): void;
+  /** Has the work queued so far go on without this thread, even if the pool has no other. */
+  delegate(): void;
   /** Waits for the queue, and works on it meanwhile. `held` stays alive until then. */
   drain(held?: object): void;
+  /** As `drain`, for some milliseconds at most. Says whether the queue is empty. */
+  drainBriefly(): boolean;
   isIdle(): boolean;
   /** Ends the queue for good, dropping the work that has not begun. */
   stop(): void;

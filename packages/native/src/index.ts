@@ -1,3 +1,4 @@
-export { type Addon, addon } from "./addon.ts";
+export { type Addon, addon, MANNER } from "./addon.ts";
 export { builtin } from "./builtin.ts";
 export * from "./library.ts";
+export { Will } from "./will.ts";

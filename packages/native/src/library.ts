@@ -29,8 +29,10 @@ export class SharedLibrary {
   /** Takes a path, or a name for the system's loader to look up. Throws the loader's message. */
   constructor(name: string) {
     this.handle = ffi().load(name);
-    // Our threads and the library's own may run its code until the process ends, so it is never unloaded.
+    // Our threads and the library's own may run its code until the process ends, so neither the collector nor
+    // the end of a worker may unload it.
     opened.push(this.handle);
+    addon().keepLibrary(name);
   }
 
   addressOf(symbol: string): number | undefined {

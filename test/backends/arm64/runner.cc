@@ -72,8 +72,8 @@ int main() {
       case kUpload: memcpy(address, &words[1], bytes - 8); break;
       case kDownload: reply(address, words[1]); break;
       case kLoad: replyAddress(load(reinterpret_cast<const char*>(words.data()))); break;
-      case kSubmit: queue.submit(reinterpret_cast<Queue::Task>(address), words[1], &words[2], bytes / 8 - 2, false); break;
-      case kCall: queue.submit(foreign::performRun, words[0], &words[1], bytes / 8 - 1, false); break;
+      case kSubmit: queue.submit(reinterpret_cast<Queue::Task>(address), words[1], &words[2], bytes / 8 - 2, Queue::Manner::kShared); break;
+      case kCall: queue.submit(foreign::performRun, words[0], &words[1], bytes / 8 - 1, Queue::Manner::kShared); break;
     }
   }
 }

@@ -1,5 +1,6 @@
 import { LibrarySettingError } from "@lanewise/native";
 import { DeviceError, show } from "../errors.ts";
+import { LostDeviceError } from "./loss.ts";
 
 /** A setting from the environment that is a whole number from 1 to `most`, if it is set. */
 export function countSetting(name: string, most = Number.MAX_SAFE_INTEGER): number | undefined {
@@ -24,7 +25,7 @@ export function orFallback<Library>(fallback: string, open: () => Library): Libr
   try {
     return open();
   } catch (error) {
-    if (!(error instanceof DeviceError)) throw error;
+    if (!(error instanceof DeviceError) || error instanceof LostDeviceError) throw error;
     process.emitWarning(`${fallback}, since ${error.message}`, "LanewiseWarning");
     return null;
   }
