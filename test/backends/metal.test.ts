@@ -152,10 +152,10 @@ test("launches share command buffers while the GPU is busy", async () => {
   expect(count(calls, "commit")).toBeLessThanOrEqual(161);
 });
 
-test("a failed build is a DeviceError with Metal's text, and the device carries on", async () => {
+test("a failed build is a CompileError with Metal's text, and the device carries on", async () => {
   const script = "const x = lw.array([1, 2]); print([failure(() => x.add(1).eval()), x.toArray()])";
   expect(await onStandIn(script, { STAND_IN_BUILD_ERROR: "no room for a register" })).toEqual([
-    expect.stringMatching(/^DeviceError: Metal cannot compile .*no room for a register/s),
+    expect.stringMatching(/^CompileError: Metal cannot compile .*no room for a register/s),
     [1, 2],
   ]);
 });

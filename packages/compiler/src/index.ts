@@ -20,7 +20,7 @@ export { findLlvm, LLVM_ADVICE, type Llvm } from "./targets/llvm/library.ts";
 export { hostProcessor, namedProcessors } from "./targets/llvm/processors.ts";
 export { OLDEST_CAPABILITY, PtxCompiler } from "./targets/llvm/ptx.ts";
 export { writtenParameters } from "./targets/msl/arguments.ts";
-export { mslCompiler } from "./targets/msl/compiler.ts";
+export { mslCompiler, mslSource } from "./targets/msl/compiler.ts";
 export { MSL_ENTRY, SIMD_WIDTH } from "./targets/msl/machine.ts";
 export { passedType, usesSubgroups } from "./targets/scalar/emit.ts";
 export { SpirvCompiler } from "./targets/spirv/compiler.ts";

@@ -42,7 +42,11 @@ export class Buffers {
     const length = BLIT_UNIT * Math.max(1, Math.ceil(bytes / BLIT_UNIT));
     if (length > this.longest) return undefined;
     const id = send["newBufferWithLength:options:"](this.device, length, MTL.MTLResourceStorageModeShared);
-    return id ? { id, contents: send.contents(id), length, lastUse: 0 } : undefined;
+    // A buffer that cannot be mapped has no contents.
+    const contents = id && send.contents(id);
+    if (id && contents) return { id, contents, length, lastUse: 0 };
+    this.objc.release(id);
+    return undefined;
   }
 
   upload(buffer: MetalBuffer, data: Uint8Array): void {

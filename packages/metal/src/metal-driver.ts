@@ -7,6 +7,7 @@ import {
   type BlasRequest,
   type Capabilities,
   DeviceError,
+  type DeviceLoss,
   type Driver,
   type Encoding,
   encodingsOf,
@@ -19,12 +20,16 @@ import { Queue } from "./queue.ts";
 
 /** Of Metal's 31 bindings, one is for the numbers. */
 const MAX_BUFFERS = 30;
-/** `setBytes` takes 4 KB. */
-const MAX_ARGUMENTS = 512;
+/** `setBytes` takes 4 KB, of which a launch in parts needs one word. */
+const MAX_ARGUMENTS = 511;
+/** Metal counts the threads of a grid in 32 bits, and takes 2^32 for none. */
+const MOST_THREADS = 2 ** 32 - 1;
 
 interface Code {
+  readonly kernel: Kernel;
   readonly pipeline: Id;
-  readonly groupSize: number;
+  /** For a launch with more threads than one grid has. It is made when there is one. */
+  pipelineInParts?: Id;
   readonly encodings: readonly Encoding[];
   /** The places of the buffers among the arguments, and of those that are written. */
   readonly buffers: readonly number[];
@@ -36,11 +41,12 @@ const along = (width: number) => ({ width, height: 1, depth: 1 });
 /** One Apple GPU, with a command queue of our own. */
 export class MetalDriver implements Driver<MetalBuffer, Code> {
   readonly capabilities: Capabilities;
+  readonly loss: DeviceLoss;
   private readonly objc: ObjectiveC;
   private readonly device: Id;
   private readonly queue: Queue;
   private readonly buffers: Buffers;
-  private readonly argumentWords = new BigUint64Array(MAX_ARGUMENTS);
+  private readonly argumentWords = new BigUint64Array(MAX_ARGUMENTS + 1);
   private readonly slots = new ArgumentSlots(this.argumentWords.buffer);
   private mps: Mps | null | undefined;
 
@@ -57,18 +63,13 @@ export class MetalDriver implements Driver<MetalBuffer, Code> {
     };
     this.objc = objc;
     this.queue = new Queue(objc, device);
+    this.loss = this.queue.loss;
     this.device = objc.retain(device);
     this.buffers = new Buffers(objc, device, this.queue);
   }
 
   readonly teardown = {
-    stopQueue: (): void => {
-      try {
-        this.synchronize();
-      } catch {
-        // The work has ended all the same, and the process must still end as it meant to.
-      }
-    },
+    stopQueue: (): void => this.synchronize(),
     releaseDevice: (): void =>
       this.objc.pooled(() => {
         this.queue.release();
@@ -100,32 +101,42 @@ export class MetalDriver implements Driver<MetalBuffer, Code> {
 
   load(kernel: Kernel): Code {
     return {
+      kernel,
       pipeline: this.objc.pooled(() => makePipeline(this.objc, this.device, kernel)),
-      groupSize: kernel.groupSize,
       encodings: encodingsOf(kernel),
       buffers: kernel.parameters.flatMap((parameter, slot) => (isMemory(parameter) ? [slot] : [])),
       written: writtenParameters(kernel),
     };
   }
 
-  unload({ pipeline }: Code): void {
-    this.objc.pooled(() => this.objc.release(pipeline));
+  unload({ pipeline, pipelineInParts }: Code): void {
+    this.objc.pooled(() => {
+      this.objc.release(pipeline);
+      this.objc.release(pipelineInParts);
+    });
   }
 
   launch(code: Code, args: readonly (MetalBuffer | Literal)[], groups: number): void {
     if (groups >= 2 ** 32)
       throw new DeviceError(`A launch of ${groups} groups is past Metal's limit. Work in smaller pieces.`);
     const { send } = this.objc;
+    const { groupSize } = code.kernel;
+    const most = Math.floor(MOST_THREADS / groupSize);
+    const pipeline = groups > most ? this.pipelineInParts(code) : code.pipeline;
     const buffers = code.buffers.map((slot) => args[slot] as MetalBuffer);
     const numbers = [...args];
     // In a buffer's place goes the place of the argument through which the kernel is to reach it.
     for (const slot of code.buffers) numbers[slot] = code.written.find((other) => args[other] === args[slot]) ?? slot;
     this.slots.pack(0, code.encodings, numbers as Literal[]);
     const dispatch = (encoder: Id): void => {
-      send["setComputePipelineState:"](encoder, code.pipeline);
-      send["setBytes:length:atIndex:"](encoder, this.argumentWords, 8 * Math.max(args.length, 1), 0);
+      send["setComputePipelineState:"](encoder, pipeline);
       for (const [at, { id }] of buffers.entries()) send["setBuffer:offset:atIndex:"](encoder, id, 0, at + 1);
-      send["dispatchThreadgroups:threadsPerThreadgroup:"](encoder, along(groups), along(code.groupSize));
+      for (let first = 0; first < groups; first += most) {
+        this.slots.setInteger(args.length, first);
+        send["setBytes:length:atIndex:"](encoder, this.argumentWords, 8 * (args.length + 1), 0);
+        const count = Math.min(most, groups - first);
+        send["dispatchThreadgroups:threadsPerThreadgroup:"](encoder, along(count), along(groupSize));
+      }
     };
     const number = this.objc.pooled(() => this.queue.encode("computeCommandEncoder", dispatch));
     for (const buffer of buffers) buffer.lastUse = number;
@@ -147,5 +158,10 @@ export class MetalDriver implements Driver<MetalBuffer, Code> {
 
   synchronize(): void {
     this.objc.pooled(() => this.queue.wait());
+  }
+
+  private pipelineInParts(code: Code): Id {
+    code.pipelineInParts ??= this.objc.pooled(() => makePipeline(this.objc, this.device, code.kernel, true));
+    return code.pipelineInParts;
   }
 }

@@ -1,6 +1,6 @@
-import { type Blas, type BlasMatrix, type BlasProduct, type BlasRequest, DeviceError } from "@lanewise/core";
+import type { Blas, BlasMatrix, BlasProduct, BlasRequest } from "@lanewise/core";
 import type { MetalBuffer } from "./buffers.ts";
-import { framework, type Id, type ObjectiveC } from "./objective-c.ts";
+import { framework, type Id, made, type ObjectiveC } from "./objective-c.ts";
 import type { Queue } from "./queue.ts";
 import { MTL } from "./selectors.ts";
 
@@ -67,44 +67,41 @@ export class Mps implements Blas<MetalBuffer> {
   }
 
   multiply(call: BlasProduct<MetalBuffer>): void {
-    this.objc.pooled(() => {
-      for (let batch = 0; batch < call.batches; batch++) this.encode(call, batch);
-    });
-  }
-
-  private encode(call: BlasProduct<MetalBuffer>, batch: number): void {
     const { objc, queue } = this;
     const { send } = objc;
     const { m, n, k, a, b, c, alpha, beta } = call;
     const owned: Id[] = [];
     const make = (name: string, initialise: (allocated: Id) => Id | null): Id => {
-      const made = initialise(send["+alloc"](objc.class(name)) as Id);
-      if (!made) throw new DeviceError(`MPS cannot make an ${name}. LANEWISE_MPS=none does without MPS.`);
-      owned.push(made);
-      return made;
+      const object = made(initialise(made(send["+alloc"](objc.class(name)), `an ${name}`)), `an ${name}`);
+      owned.push(object);
+      return object;
     };
-    try {
-      const matrices = matricesOf(call).map(({ memory, offset, batchStride, rows, columns, leading }) => {
-        const layout = [rows, columns, leading * ELEMENT_BYTES, MTL.MPSDataTypeFloat32];
-        const descriptor = send["+matrixDescriptorWithRows:columns:rowBytes:dataType:"](
-          objc.class("MPSMatrixDescriptor"),
-          ...layout,
-        );
-        const start = (offset + batch * batchStride) * ELEMENT_BYTES;
-        return make("MPSMatrix", (matrix) =>
-          send["initWithBuffer:offset:descriptor:"](matrix, memory.id, start, descriptor),
-        );
-      });
-      const initialise =
-        send["initWithDevice:transposeLeft:transposeRight:resultRows:resultColumns:interiorColumns:alpha:beta:"];
-      const product = make("MPSMatrixMultiplication", (kernel) =>
-        initialise(kernel, this.device, a.transposed, b.transposed, m, n, k, alpha, beta),
+    const matrixOf = ({ memory, offset, batchStride, rows, columns, leading }: Stored, batch: number): Id => {
+      const layout = [rows, columns, leading * ELEMENT_BYTES, MTL.MPSDataTypeFloat32];
+      const describe = send["+matrixDescriptorWithRows:columns:rowBytes:dataType:"];
+      const descriptor = made(describe(objc.class("MPSMatrixDescriptor"), ...layout), "an MPSMatrixDescriptor");
+      const start = (offset + batch * batchStride) * ELEMENT_BYTES;
+      return make("MPSMatrix", (matrix) =>
+        send["initWithBuffer:offset:descriptor:"](matrix, memory.id, start, descriptor),
       );
-      const encode = send["encodeToCommandBuffer:leftMatrix:rightMatrix:resultMatrix:"];
-      const number = queue.encode(undefined, (commands) => encode(product, commands, ...matrices));
-      for (const { memory } of [a, b, c]) memory.lastUse = number;
-    } finally {
-      for (const object of owned) objc.release(object);
-    }
+    };
+    objc.pooled(() => {
+      try {
+        // All is made before any is queued, or a second try would add some of the products twice.
+        const stack = Array.from({ length: call.batches }, (_, at) => matricesOf(call).map((x) => matrixOf(x, at)));
+        const initialise =
+          send["initWithDevice:transposeLeft:transposeRight:resultRows:resultColumns:interiorColumns:alpha:beta:"];
+        const product = make("MPSMatrixMultiplication", (kernel) =>
+          initialise(kernel, this.device, a.transposed, b.transposed, m, n, k, alpha, beta),
+        );
+        const encode = send["encodeToCommandBuffer:leftMatrix:rightMatrix:resultMatrix:"];
+        const number = queue.encode(undefined, (commands) => {
+          for (const matrices of stack) encode(product, commands, ...matrices);
+        });
+        for (const { memory } of [a, b, c]) memory.lastUse = number;
+      } finally {
+        for (const object of owned) objc.release(object);
+      }
+    });
   }
 }

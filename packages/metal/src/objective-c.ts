@@ -1,4 +1,4 @@
-import { DeviceError } from "@lanewise/core";
+import { DeviceError, OutOfMemoryError } from "@lanewise/core";
 import { type Bindings, ffi, findLibrary, type SharedLibrary } from "@lanewise/native";
 import { SELECTORS, type Signature } from "./selectors.ts";
 
@@ -21,7 +21,7 @@ type ResultOf<Name extends Selector> = {
 
 interface Results {
   id: Id | null;
-  "void *": bigint;
+  "void *": bigint | null;
   "const char *": string;
   BOOL: boolean;
   NSUInteger: number;
@@ -42,6 +42,12 @@ function foreignType(name: string) {
 /** One of the system's frameworks. They are in the shared cache, where no file stands for them. */
 export const framework = (name: string): SharedLibrary | undefined =>
   findLibrary([`/System/Library/Frameworks/${name}.framework/${name}`], () => true);
+
+/** The result of a message that gives nil only for lack of memory. Passing nil on would end the process. */
+export function made(object: Id | null, what: string): Id {
+  if (!object) throw new OutOfMemoryError(`Metal has no memory for ${what}. Dispose of arrays, and try again.`);
+  return object;
+}
 
 /** The Objective-C runtime. An exception there would end the process, so callers check arguments first. */
 export class ObjectiveC {
@@ -92,7 +98,7 @@ export class ObjectiveC {
 
   /** A borrowed `NSString`. */
   string(text: string): Id {
-    return this.send["+stringWithUTF8String:"](this.class("NSString"), text) as Id;
+    return made(this.send["+stringWithUTF8String:"](this.class("NSString"), text), "a string");
   }
 
   textOf(string: Id | null): string {

@@ -1,6 +1,6 @@
-import { type Kernel, MSL_ENTRY, mslCompiler, SIMD_WIDTH, usesSubgroups } from "@lanewise/compiler";
-import { DeviceError } from "@lanewise/core";
-import type { Id, ObjectiveC } from "./objective-c.ts";
+import { type Kernel, MSL_ENTRY, mslSource, SIMD_WIDTH, usesSubgroups } from "@lanewise/compiler";
+import { CompileError, DeviceError } from "@lanewise/core";
+import { type Id, made, type ObjectiveC } from "./objective-c.ts";
 import { MTL } from "./selectors.ts";
 
 /** Fast math is on unless it is turned off, and macOS 15 has two switches where earlier versions have one. */
@@ -16,19 +16,20 @@ function setOptions(objc: ObjectiveC, options: Id): void {
 }
 
 /** Compiles a lowered kernel, and gives a pipeline that the caller owns. It needs a pool. */
-export function makePipeline(objc: ObjectiveC, device: Id, kernel: Kernel): Id {
+export function makePipeline(objc: ObjectiveC, device: Id, kernel: Kernel, isInParts = false): Id {
   const { send } = objc;
-  const source = objc.string(mslCompiler.source(kernel));
+  const source = objc.string(mslSource(kernel, isInParts));
   const error: (Id | null)[] = [null];
   const owned: Id[] = [];
   // Metal may set the error to a warning and still succeed, so only the result counts.
-  const own = (made: Id | null): Id => {
-    if (!made) throw new DeviceError(`Metal cannot compile ${kernel.name}: ${objc.describe(error[0])}`);
-    owned.push(made);
-    return made;
+  const own = (object: Id | null): Id => {
+    if (!object) throw new CompileError(`Metal cannot compile ${kernel.name}: ${objc.describe(error[0])}`);
+    error[0] = null;
+    owned.push(object);
+    return object;
   };
   try {
-    const options = own(send["+new"](objc.class("MTLCompileOptions")));
+    const options = own(made(send["+new"](objc.class("MTLCompileOptions")), "its compiler"));
     setOptions(objc, options);
     const library = own(send["newLibraryWithSource:options:error:"](device, source, options, error));
     const entry = own(send["newFunctionWithName:"](library, objc.string(MSL_ENTRY)));

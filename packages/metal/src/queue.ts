@@ -1,5 +1,5 @@
-import { DeviceError, type Marker } from "@lanewise/core";
-import type { Id, ObjectiveC } from "./objective-c.ts";
+import { DeviceLoss, type Marker } from "@lanewise/core";
+import { type Id, made, type ObjectiveC } from "./objective-c.ts";
 import { MTL } from "./selectors.ts";
 
 /** Committing costs tens of microseconds, so commands are gathered while the GPU has other work. */
@@ -23,14 +23,12 @@ export class Queue {
   /** Committed, the oldest first. */
   private readonly unfinished: Id[] = [];
   private finished = 0;
-  /** Whatever came after failed work may have used its results, so a failure is for good. */
-  private failure: DeviceError | undefined;
+  /** Whatever came after failed work may have used its results, so a failure is for good, even one for lack of memory. */
+  readonly loss = new DeviceLoss();
 
   constructor(objc: ObjectiveC, device: Id) {
-    const queue = objc.send.newCommandQueue(device);
-    if (!queue) throw new DeviceError("Metal cannot make a command queue.");
     this.objc = objc;
-    this.queue = queue;
+    this.queue = made(objc.send.newCommandQueue(device), "a command queue");
   }
 
   /** Command buffers are numbered from 1. This is the number of the last that has any work. */
@@ -40,7 +38,7 @@ export class Queue {
 
   /** Has `write` add one command to an encoder, or with no kind to the command buffer itself. Gives that one's number. */
   encode(kind: EncoderKind | undefined, write: (target: Id) => void): number {
-    if (this.failure) throw this.failure;
+    this.loss.check();
     this.open ??= this.take(this.objc.send.commandBuffer(this.queue));
     if (this.encoder?.kind !== kind) this.endEncoding();
     if (kind) this.encoder ??= { kind, id: this.take(this.objc.send[kind](this.open)) };
@@ -54,14 +52,14 @@ export class Queue {
 
   hasFinished(number: number): boolean {
     while (this.finished < number && this.unfinished.length > 0 && this.retire());
-    if (this.failure) throw this.failure;
+    this.loss.check();
     return this.finished >= number;
   }
 
   wait(number = this.last): void {
     if (number === this.last) this.commit();
     this.drain(number);
-    if (this.failure) throw this.failure;
+    this.loss.check();
   }
 
   /** A way to poll for the work so far. */
@@ -104,9 +102,7 @@ export class Queue {
     const status = objc.send.status(oldest);
     if (status < MTL.MTLCommandBufferStatusCompleted) return false;
     if (status === MTL.MTLCommandBufferStatusError)
-      this.failure ??= new DeviceError(
-        `Work on the GPU failed, so its arrays are lost: ${objc.describe(objc.send.error(oldest))}`,
-      );
+      this.loss.declare(`a command buffer failed: ${objc.describe(objc.send.error(oldest))}`);
     objc.release(this.unfinished.shift());
     this.finished++;
     return true;
@@ -120,7 +116,6 @@ export class Queue {
   }
 
   private take(borrowed: Id | null): Id {
-    if (!borrowed) throw new DeviceError("Metal cannot take more commands.");
-    return this.objc.retain(borrowed);
+    return this.objc.retain(made(borrowed, "more commands"));
   }
 }

@@ -11,6 +11,7 @@ export const PROTOTYPES = {
   zeDriverGetProperties: "int (void *, void *)",
 
   zeDeviceGet: "int (void *, void *, void *)",
+  zeDeviceGetStatus: "int (void *)",
   zeDeviceGetProperties: "int (void *, void *)",
   zeDeviceGetComputeProperties: "int (void *, void *)",
   zeDeviceGetModuleProperties: "int (void *, void *)",
@@ -99,18 +100,23 @@ export const nameOfResult = (status: number): string =>
 
 type Functions = Bindings<typeof PROTOTYPES>;
 
+function loadLevelZero(): Functions {
+  const library = findLibrary(["libze_loader.so.1"], (candidate) => candidate.has("zeInit"));
+  if (!library) throw new DeviceError(`The Level Zero loader (libze_loader.so.1) is not installed. ${DRIVER_ADVICE}`);
+  const functions = library.bind(PROTOTYPES);
+  const status = functions.zeInit(ZE.ZE_INIT_FLAG_GPU_ONLY);
+  if (status !== ZE.ZE_RESULT_SUCCESS)
+    throw new DeviceError(`Level Zero finds no GPU: zeInit gave ${nameOfResult(status)}. ${DRIVER_ADVICE}`);
+  return functions;
+}
+
 /** The Level Zero loader, initialised for GPUs. */
 export class LevelZero {
   /** These return a status, for `check`. */
   readonly raw: Functions;
 
-  constructor() {
-    const library = findLibrary(["libze_loader.so.1"], (candidate) => candidate.has("zeInit"));
-    if (!library) throw new DeviceError(`The Level Zero loader (libze_loader.so.1) is not installed. ${DRIVER_ADVICE}`);
-    this.raw = library.bind(PROTOTYPES);
-    const status = this.raw.zeInit(ZE.ZE_INIT_FLAG_GPU_ONLY);
-    if (status !== ZE.ZE_RESULT_SUCCESS)
-      throw new DeviceError(`Level Zero finds no GPU: zeInit gave ${nameOfResult(status)}. ${DRIVER_ADVICE}`);
+  constructor(raw = loadLevelZero()) {
+    this.raw = raw;
   }
 
   call(name: keyof Functions, ...args: unknown[]): void {
@@ -135,11 +141,8 @@ export class LevelZero {
   }
 
   check(name: string, status: number): void {
-    if (status !== ZE.ZE_RESULT_SUCCESS) throw this.failure(name, status);
-  }
-
-  failure(name: string, status: number): Error {
+    if (status === ZE.ZE_RESULT_SUCCESS) return;
     const Failure = NO_ROOM.includes(status) ? OutOfMemoryError : DeviceError;
-    return new Failure(`${name} failed with ${nameOfResult(status)}.`);
+    throw new Failure(`${name} failed with ${nameOfResult(status)}.`);
   }
 }

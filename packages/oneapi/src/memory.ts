@@ -39,20 +39,22 @@ export class Allocator {
       marker: queue.marker(),
       send: (memory, offset, start, length) => queue.copy(memory + BigInt(offset), address + BigInt(start), length),
       fetch: (memory, offset, length) => queue.copy(address, memory + BigInt(offset), length),
-      release: () => void this.free(address),
+      release: () => this.free(address),
     };
   }
 
-  /** Gives the driver's status. */
-  free(address: bigint): number {
-    return this.api.raw.zeMemFree(this.context, address);
+  /** Nothing could be done about a failure, and the next call finds a loss. */
+  free(address: bigint): void {
+    this.api.raw.zeMemFree(this.context, address);
   }
 
   /** Otherwise a shortage would show only at a launch, as a lost device. */
   private resident(address: bigint, bytes: number): bigint {
     const status = this.api.raw.zeContextMakeMemoryResident(this.context, this.gpu.device, address, bytes);
-    if (status === ZE.ZE_RESULT_SUCCESS || NO_RESIDENCY.includes(status)) return address;
-    this.free(address);
-    throw this.api.failure("zeContextMakeMemoryResident", status);
+    if (status !== ZE.ZE_RESULT_SUCCESS && !NO_RESIDENCY.includes(status)) {
+      this.free(address);
+      this.api.check("zeContextMakeMemoryResident", status);
+    }
+    return address;
   }
 }

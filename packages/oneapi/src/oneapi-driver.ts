@@ -5,6 +5,7 @@ import {
   type BlasRequest,
   type Capabilities,
   DeviceError,
+  type DeviceLoss,
   type Driver,
   type Encoding,
   encodingsOf,
@@ -13,6 +14,7 @@ import {
   Staging,
 } from "@lanewise/core";
 import type { Gpu } from "./discover.ts";
+import { GpuCalls } from "./gpu-calls.ts";
 import { type Handle, type LevelZero, ZE } from "./level-zero.ts";
 import { Allocator } from "./memory.ts";
 import { ModuleBuilder } from "./modules.ts";
@@ -43,7 +45,8 @@ function capabilitiesOf({ memories, modules }: Gpu): Capabilities {
 export class OneApiDriver implements Driver<bigint, Code> {
   readonly capabilities: Capabilities;
   readonly compiler: ModuleBuilder;
-  private readonly api: LevelZero;
+  readonly loss: DeviceLoss;
+  private readonly api: GpuCalls;
   private readonly gpu: Gpu;
   private readonly context: Handle;
   private readonly queue: Queue;
@@ -54,10 +57,11 @@ export class OneApiDriver implements Driver<bigint, Code> {
   /** How to destroy the context and the queue's handles, the last made first. */
   private readonly owned: (() => void)[] = [];
   private blas: OneMkl | null | undefined;
-  private isClosing = false;
 
-  constructor(api: LevelZero, gpu: Gpu, subgroupSize: number) {
+  constructor(levelZero: LevelZero, gpu: Gpu, subgroupSize: number) {
+    const api = new GpuCalls(levelZero, gpu.device);
     this.api = api;
+    this.loss = api.loss;
     this.gpu = gpu;
     this.capabilities = capabilitiesOf(gpu);
     const context = api.get("zeContextCreate", gpu.driver, encode("context_desc"));
@@ -78,16 +82,11 @@ export class OneApiDriver implements Driver<bigint, Code> {
     this.slotBytes = Array.from({ length: maxArguments }, (_, slot) => new Uint8Array(buffer, 8 * slot, 8));
   }
 
-  // Failures are ignored from here on: the device may be lost, and the process must still end as it meant to.
   readonly teardown = {
-    stopQueue: (): void => {
-      this.isClosing = true;
-      try {
-        this.queue.synchronize();
-      } catch {}
-    },
+    stopQueue: (): void => this.queue.synchronize(),
     releaseLibraries: (): void => this.blas?.release(),
     releaseDevice: (): void => {
+      if (this.queue.isStranded) return;
       this.staging.release();
       for (const destroy of this.owned) destroy();
     },
@@ -103,7 +102,7 @@ export class OneApiDriver implements Driver<bigint, Code> {
   }
 
   free(address: bigint): void {
-    this.check("zeMemFree", this.allocator.free(address));
+    if (!this.queue.isStranded) this.allocator.free(address);
   }
 
   upload(address: bigint, data: Uint8Array): void {
@@ -135,8 +134,9 @@ export class OneApiDriver implements Driver<bigint, Code> {
   }
 
   unload({ module, kernel }: Code): void {
-    this.check("zeKernelDestroy", this.api.raw.zeKernelDestroy(kernel));
-    this.check("zeModuleDestroy", this.api.raw.zeModuleDestroy(module));
+    if (this.queue.isStranded) return;
+    this.api.raw.zeKernelDestroy(kernel);
+    this.api.raw.zeModuleDestroy(module);
   }
 
   launch({ kernel, encodings, sizes }: Code, args: readonly Literal[], groups: number): void {
@@ -146,7 +146,7 @@ export class OneApiDriver implements Driver<bigint, Code> {
     this.slots.pack(0, encodings, args);
     const set = this.api.raw.zeKernelSetArgumentValue;
     for (let at = 0; at < sizes.length; at++)
-      this.check("zeKernelSetArgumentValue", set(kernel, at, sizes[at], this.slotBytes[at]));
+      this.api.check("zeKernelSetArgumentValue", set(kernel, at, sizes[at], this.slotBytes[at]));
     this.queue.launch(kernel, groups);
   }
 
@@ -156,8 +156,8 @@ export class OneApiDriver implements Driver<bigint, Code> {
       const library = findOneMkl();
       const { gpu, context, queue } = this;
       const handles = { driver: gpu.driver, device: gpu.device, context, list: queue.needsBarriers ? 0n : queue.list };
-      const synchronize = (): void => queue.synchronize();
-      this.blas = library ? orGeneratedProducts(() => new OneMkl(library, { ...handles, synchronize })) : null;
+      const checks = { synchronize: () => queue.synchronize(), checkDevice: () => this.api.checkDevice() };
+      this.blas = library ? orGeneratedProducts(() => new OneMkl(library, { ...handles, ...checks })) : null;
     }
     return this.blas ?? undefined;
   }
@@ -172,9 +172,5 @@ export class OneApiDriver implements Driver<bigint, Code> {
 
   synchronize(): void {
     this.queue.synchronize();
-  }
-
-  private check(name: string, status: number): void {
-    if (!this.isClosing) this.api.check(name, status);
   }
 }

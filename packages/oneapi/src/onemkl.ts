@@ -22,7 +22,12 @@ export interface NativeQueue {
   readonly list: bigint;
   /** Waits for our list. */
   synchronize(): void;
+  /** Throws if the device is lost. */
+  checkDevice(): void;
 }
+
+/** oneMKL's own exceptions for this are no kind of `bad_alloc`, and SYCL passes some on as the runtime's codes. */
+const NO_ROOM = /cannot allocate memory|OUT_OF_(HOST_|DEVICE_)?MEMORY/;
 
 export const suitsOneMkl = ({ routine, dtype }: BlasRequest): boolean =>
   routine !== "syrk" && (dtype === "float32" || dtype === "float64");
@@ -53,7 +58,10 @@ export class OneMkl implements Blas<bigint> {
     this.queue.synchronize();
     const failure = this.run(product);
     if (failure === null) return;
-    const Failure = this.api.lanewise_onemkl_out_of_memory() ? OutOfMemoryError : DeviceError;
+    this.queue.checkDevice();
+    const hasNoRoom = this.api.lanewise_onemkl_out_of_memory() || NO_ROOM.test(failure);
+    // Running out of memory leads to a second try, which would add again whatever part the first had added.
+    const Failure = hasNoRoom && product.beta === 0 ? OutOfMemoryError : DeviceError;
     throw new Failure(`A product failed in oneMKL: ${failure}. LANEWISE_ONEMKL=none does without oneMKL.`);
   }
 

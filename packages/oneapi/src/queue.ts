@@ -1,16 +1,23 @@
-import { DeviceError, type Marker } from "@lanewise/core";
+import { DeviceError, type Marker, OutOfMemoryError } from "@lanewise/core";
 import type { Gpu } from "./discover.ts";
-import { type Handle, type LevelZero, ZE } from "./level-zero.ts";
+import type { GpuCalls } from "./gpu-calls.ts";
+import { type Handle, ZE } from "./level-zero.ts";
 import { encode } from "./structures.ts";
 
 /** One for waits, one for `isIdle`, and one for each stage. */
 const MARKERS = 5;
 const FOREVER = 2n ** 64n - 1n;
+/** How often a poll that finds work unfinished asks whether the device is still there. */
+const STATUS_MILLISECONDS = 10;
+/** A wait that finds no memory is tried this often, a millisecond apart, while the work ends and gives some back. */
+const MOST_TRIES = 100;
+
+const pause = (): unknown => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
 
 /** One immediate command list, whose commands run in order. */
 export class Queue {
   readonly list: Handle;
-  private readonly api: LevelZero;
+  private readonly api: GpuCalls;
   private readonly events: Handle[] = [];
   readonly needsBarriers: boolean;
   private readonly groupCounts = Uint32Array.of(1, 1, 1);
@@ -19,9 +26,14 @@ export class Queue {
   /** How many commands have been appended, and how many are known to have finished. */
   private appended = 0;
   private finished = 0;
+  /** Whether the next command could overlap the last. */
+  private owesBarrier = false;
+  private lastStatus = 0;
+  /** Whether waiting has proved impossible on a device that still runs, so that its work may use anything. */
+  isStranded = false;
 
   /** `own` is given the way to destroy each thing that is made. */
-  constructor(api: LevelZero, gpu: Gpu, context: Handle, own: (destroy: () => void) => void) {
+  constructor(api: GpuCalls, gpu: Gpu, context: Handle, own: (destroy: () => void) => void) {
     const ordinal = gpu.queueGroups.findIndex(({ flags }) => flags & ZE.ZE_COMMAND_QUEUE_GROUP_PROPERTY_FLAG_COMPUTE);
     if (ordinal < 0) throw new DeviceError(`${gpu.properties.name} has no queue that can run kernels.`);
     this.api = api;
@@ -47,22 +59,29 @@ export class Queue {
   }
 
   copy(to: bigint, from: bigint, bytes: number): void {
-    this.api.call("zeCommandListAppendMemoryCopy", this.list, to, from, bytes, null, 0, null);
-    this.keepOrder();
+    this.append("zeCommandListAppendMemoryCopy", to, from, bytes);
   }
 
   /** The kernel's arguments are taken as they stand. */
   launch(kernel: Handle, groups: number): void {
     this.groupCounts[0] = groups;
-    this.api.call("zeCommandListAppendLaunchKernel", this.list, kernel, this.groupCounts, null, 0, null);
-    this.keepOrder();
+    this.append("zeCommandListAppendLaunchKernel", kernel, this.groupCounts);
   }
 
   /** Waits for markers too, so that nothing refers to an event afterwards. */
   synchronize(): void {
-    if (this.finished === this.appended) return;
-    this.end.set();
-    this.end.wait();
+    for (let tries = 1; this.finished < this.appended; tries++) {
+      try {
+        this.end.wait();
+        if (this.finished < this.appended) this.end.set();
+      } catch (error) {
+        if (error instanceof OutOfMemoryError && tries < MOST_TRIES) pause();
+        else {
+          this.isStranded ||= !this.api.loss.isDeclared;
+          throw this.api.loss.declare((error as Error).message);
+        }
+      }
+    }
   }
 
   /** A list cannot be asked, so this sends a marker, and a later call finds that it has arrived. */
@@ -93,14 +112,30 @@ export class Queue {
         wait();
         api.call("zeCommandListAppendBarrier", this.list, event, 0, null);
         place = ++this.appended;
+        this.owesBarrier = false;
       },
       wait,
-      isReached: () => place === undefined || settle("zeEventQueryStatus", api.raw.zeEventQueryStatus(event)),
+      isReached: () => {
+        api.loss.check();
+        if (place === undefined || settle("zeEventQueryStatus", api.raw.zeEventQueryStatus(event))) return true;
+        this.lookForHang();
+        return false;
+      },
     };
   }
 
-  private keepOrder(): void {
+  /** The barrier comes first, so that a call that fails has queued no work. */
+  private append(command: Parameters<GpuCalls["call"]>[0], ...args: unknown[]): void {
+    if (this.owesBarrier) this.api.call("zeCommandListAppendBarrier", this.list, null, 0, null);
+    this.api.call(command, this.list, ...args, null, 0, null);
     this.appended++;
-    if (this.needsBarriers) this.api.call("zeCommandListAppendBarrier", this.list, null, 0, null);
+    this.owesBarrier = this.needsBarriers;
+  }
+
+  /** Intel's driver looks for a hang only in a long wait. To a query, the work is just never ready. */
+  private lookForHang(): void {
+    if (performance.now() - this.lastStatus < STATUS_MILLISECONDS) return;
+    this.lastStatus = performance.now();
+    this.api.checkDevice();
   }
 }

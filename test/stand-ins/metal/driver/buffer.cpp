@@ -22,7 +22,7 @@ id Device::newBuffer(NSUInteger length, NSUInteger options) {
   require(length, "a buffer of zero bytes");
   require(length <= settings().maxBufferBytes, "%lu bytes is over maxBufferLength", length);
   require(!(options & ~(STORAGE_PRIVATE | WRITE_COMBINED | HAZARDS_TRACKED)), "unsupported options %#lx", options);
-  if (length > settings().memoryBytes - allocatedBytes) return nil;
+  if (length > settings().memoryBytes - allocatedBytes || isToFail()) return nil;
   auto region = std::make_unique<Region>(length, BUFFER_ALIGNMENT);
   auto buffer = makeFrom<Buffer>(*this);
   buffer->region = std::move(region);
@@ -42,7 +42,7 @@ Buffer::~Buffer() {
 
 void *Buffer::contents() {
   require(!isPrivate, "a private buffer has no contents on the host");
-  return region->start;
+  return isToFail() ? nullptr : region->start;
 }
 
 void Buffer::checkRange(size_t offset, size_t bytes) const {

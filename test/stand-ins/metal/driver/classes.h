@@ -64,7 +64,7 @@ auto always(id) {
 // For `+alloc` and `+new`.
 template <typename T>
 id allocate(id) {
-  return own(std::make_shared<T>());
+  return isToFail() ? nil : own(std::make_shared<T>());
 }
 
 void defineClass(const char *name, std::initializer_list<MethodDefinition> methods, const char *parent = "NSObject");

@@ -46,7 +46,7 @@ void defineDevice() {
 extern "C" id MTLCreateSystemDefaultDevice() {
   return call("MTLCreateSystemDefaultDevice", []() -> id {
     require(isLoaded("Metal") && isLoaded("CoreGraphics"), "Metal and CoreGraphics must both be loaded first");
-    if (!settings().hasDevice) return nil;
+    if (!settings().hasDevice || isToFail()) return nil;
     auto device = std::make_shared<Device>();
     device->device = device.get();
     return own(device);

@@ -74,7 +74,7 @@ struct ComputeEncoder : Encoder {
               size.depth);
     require(threads.width <= pipeline->maxThreads(), "%lu threads is over the pipeline's limit of %lu", threads.width,
             pipeline->maxThreads());
-    require(groups.width * threads.width <= uint64_t(1) << 32, "the grid has over 2^32 threads");
+    require(groups.width * threads.width <= UINT32_MAX, "the grid has 2^32 threads or more");
 
     Dispatch dispatch{pipeline->kernel, {}, uint32_t(groups.width), uint32_t(threads.width)};
     const KernelInterface &interface = pipeline->kernel->interface;
@@ -107,6 +107,7 @@ struct BlitEncoder : Encoder {
 template <typename T>
 id openEncoder(CommandBuffer &commands) {
   commands.checkEncodable();
+  if (isToFail()) return nil;
   commands.hasOpenEncoder = true;
   auto encoder = makeFrom<T>(commands);
   encoder->commands = std::static_pointer_cast<CommandBuffer>(commands.shared_from_this());

@@ -17,7 +17,7 @@ bool respondsToSelector(id self, SEL selector) {
 
 id stringWithUtf8(id, const char *contents) {
   require(contents, "the C string is null");
-  return makeString(contents);
+  return isToFail() ? nil : makeString(contents);
 }
 
 }  // namespace

@@ -39,7 +39,7 @@ struct Library : DeviceResource {
   std::shared_ptr<Kernel> kernel;
 
   id newFunction(id name) {
-    if (as<String>(name)->contents != kernel->name) return nil;
+    if (as<String>(name)->contents != kernel->name || isToFail()) return nil;
     auto function = makeFrom<Function>(*this);
     function->kernel = kernel;
     return own(function);
@@ -54,6 +54,7 @@ id Device::newLibrary(id source, id optionsObject, id *error) try {
   require(options->hasVersion, "the language version is unset");
   require(options->isMathSafe && options->areFunctionsPrecise, "fast math is on");
   if (!settings().buildError.empty()) return failWith(error, settings().buildError);
+  if (isToFail()) return failWith(error, "the build was made to fail");
   auto library = makeFrom<Library>(*this);
   library->kernel = std::make_shared<Kernel>(as<String>(source)->contents);
   traceValue("hash", library->kernel->hash);
@@ -66,6 +67,7 @@ id Device::newLibrary(id source, id optionsObject, id *error) try {
 id Device::newPipeline(id functionObject, id *error) try {
   auto function = as<Function>(functionObject);
   function->checkSameDevice(*this);
+  if (isToFail()) return failWith(error, "the pipeline was made to fail");
   auto pipeline = makeFrom<Pipeline>(*this);
   pipeline->kernel = function->kernel;
   size_t bytes = 0;

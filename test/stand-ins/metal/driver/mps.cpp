@@ -20,6 +20,7 @@ id describeMatrix(id, NSUInteger rows, NSUInteger columns, NSUInteger rowBytes, 
   require(rows && columns, "a matrix of %lu by %lu is empty", rows, columns);
   require(rowBytes % sizeof(float) == 0 && rowBytes / sizeof(float) >= columns,
           "rowBytes is %lu, which is not whole elements or less than %lu columns", rowBytes, columns);
+  if (isToFail()) return nil;
   auto descriptor = std::make_shared<MatrixDescriptor>();
   descriptor->layout = {rows, columns, rowBytes};
   return autorelease(own(descriptor));
@@ -48,6 +49,12 @@ struct Matrix : DeviceResource, Layout {
   }
 };
 
+// An initialiser that fails releases its receiver.
+id failToInitialise(id self) {
+  release(self);
+  return nil;
+}
+
 id initMatrix(id self, id bufferObject, NSUInteger offset, id descriptor) {
   auto matrix = as<Matrix>(self);
   auto buffer = as<Buffer>(bufferObject);
@@ -56,6 +63,7 @@ id initMatrix(id self, id bufferObject, NSUInteger offset, id descriptor) {
   require(offset % sizeof(float) == 0, "the offset %lu is not whole elements", offset);
   // Apple does not say that the last row may be short.
   buffer->checkRange(offset, matrix->rows * matrix->rowBytes);
+  if (isToFail()) return failToInitialise(self);
   matrix->belongTo(*buffer);
   matrix->buffer = buffer;
   matrix->offset = offset;
@@ -126,6 +134,7 @@ id initMultiplication(id self, id device, bool transposesLeft, bool transposesRi
   require(settings().hasMps, "MPS does not support this device");
   require(!multiplication->device, "the multiplication is already initialised");
   require(rows && columns && depth, "a product of %lu by %lu by %lu is empty", rows, depth, columns);
+  if (isToFail()) return failToInitialise(self);
   multiplication->belongTo(*as<Device>(device));
   multiplication->product = {transposesLeft, transposesRight, rows, columns, depth, float(alpha), float(beta)};
   return self;

@@ -21,10 +21,11 @@ struct SubnormalFlushing {
 
 }  // namespace
 
-id Device::newCommandQueue() { return own(makeFrom<Queue>(*this)); }
+id Device::newCommandQueue() { return isToFail() ? nil : own(makeFrom<Queue>(*this)); }
 
 id Queue::commandBuffer() {
   if (unfinishedCount >= MAX_UNFINISHED) report("over 64 unfinished command buffers, at which Metal blocks");
+  if (isToFail()) return nil;
   auto buffer = makeFrom<CommandBuffer>(*this);
   buffer->queue = std::static_pointer_cast<Queue>(shared_from_this());
   unfinishedCount++;
@@ -46,6 +47,7 @@ void CommandBuffer::use(const std::shared_ptr<Buffer> &buffer, size_t offset, si
 void CommandBuffer::commit() {
   checkEncodable();
   traceValue("commands", commands.size());
+  failure = isToFail() ? "Insufficient Memory" : settings().commandError;
   state = Committed;
   owner->unfinishedCount++;
   queue->committed.push_back(std::static_pointer_cast<CommandBuffer>(shared_from_this()));
@@ -73,7 +75,7 @@ void CommandBuffer::abandon() {
 }
 
 void CommandBuffer::run() {
-  failure = settings().commandError;
+  if (isLossInjected()) failure = "GPU Hang Error";
   try {
     for (auto &buffer : buffers)
       if (buffer->wasChangedByHost()) report("the host wrote to a buffer that unfinished work uses");

@@ -21,6 +21,8 @@ void report(const std::string &message) {
   appendLine(settings().violationsFile, line);
 }
 
+bool isToFail() { return injectAt(currentCall) == Injected::ONCE; }
+
 void traceValue(const char *name, const std::string &value) {
   if (!settings().traceFile.empty()) tracedValues += std::string(" ") + name + "=" + value;
 }

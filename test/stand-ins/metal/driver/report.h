@@ -3,6 +3,7 @@
 #include <functional>
 #include <string>
 
+#include "injection.h"
 #include "text.h"
 
 namespace standin {
@@ -17,6 +18,9 @@ void report(const std::string &message);
 
 // Runs one call under the driver's lock, traces it, and reports what it throws.
 void runCall(const char *name, const std::function<void()> &body);
+
+// Counts the current call as one that can fail, and says whether it is to. A lost GPU fails only command buffers.
+bool isToFail();
 
 // Adds `name=value` to the current call's line in the trace.
 void traceValue(const char *name, const std::string &value);

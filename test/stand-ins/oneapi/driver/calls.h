@@ -10,6 +10,7 @@
   CALL(Driver, GetProperties)                  \
   CALL(Driver, GetExtensionProperties)         \
   CALL(Device, Get)                            \
+  CALL(Device, GetStatus)                      \
   CALL(Device, GetProperties)                  \
   CALL(Device, GetComputeProperties)           \
   CALL(Device, GetModuleProperties)            \

@@ -33,9 +33,14 @@ void checkDriver(ze_driver_handle_t handle) {
   if (static_cast<void *>(handle) != &theDriver) throw Violation{text("%p is not a driver", handle)};
 }
 
-Device &lookUpDevice(ze_device_handle_t handle) {
+Device *findDevice(const void *address) {
   for (Device &device : devices())
-    if (static_cast<void *>(handle) == &device) return device;
+    if (&device == address) return &device;
+  return nullptr;
+}
+
+Device &lookUpDevice(ze_device_handle_t handle) {
+  if (Device *device = findDevice(handle)) return *device;
   throw Violation{text("%p is not a device", handle)};
 }
 

@@ -8,6 +8,8 @@ struct Device {
 };
 
 void checkDriver(ze_driver_handle_t handle);
+// Null if the address is no device's handle.
+Device *findDevice(const void *address);
 Device &lookUpDevice(ze_device_handle_t handle);
 
 // The first group of queues computes and copies, and the second only copies.

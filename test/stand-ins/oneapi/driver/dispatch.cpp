@@ -1,11 +1,15 @@
 // The tables through which the loader finds the driver's calls.
 #include "calls.h"
+#include "failures.h"
 #include "report.h"
 
 namespace standin {
 namespace {
 
-#define ENTRY(name, body) [](auto... arguments) { return runCall(name, [&] { body(arguments...); }); }
+#define ENTRY(name, body)                                                                                   \
+  [](auto... arguments) {                                                                                   \
+    return runCall(name, [&] { runOrFail(name, {addressIn(arguments)...}, [&] { body(arguments...); }); }); \
+  }
 
 ze_dditable_t makeTables() {
   ze_dditable_t tables{};

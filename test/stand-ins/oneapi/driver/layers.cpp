@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "calls.h"
+#include "injection.h"
 #include "report.h"
 
 namespace standin {
@@ -53,6 +54,8 @@ class LeakTableFilter : public std::streambuf {
   void judge(const std::string &row) {
     auto has = [&](const char *part) { return row.find(part) != row.npos; };
     if (has("LEAK")) {
+      // It does not count a destruction that was made to return an error. The stand-in's own count does.
+      if (injectionPlan() && injectionPlan()->hasFailed) return;
       std::istringstream words(row);
       std::string message = "the validation layer found a leak:";
       for (std::string word; words >> word;) message += " " + word;

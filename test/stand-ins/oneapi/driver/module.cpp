@@ -9,6 +9,7 @@
 #include <sstream>
 
 #include "calls.h"
+#include "failures.h"
 #include "settings.h"
 
 namespace standin {
@@ -122,8 +123,9 @@ void onModuleCreate(ze_context_handle_t contextHandle, ze_device_handle_t device
   std::string input(reinterpret_cast<const char *>(description->pInputModule), description->inputSize);
   bool isNative = description->format == ZE_MODULE_FORMAT_NATIVE;
   traceValue("format", isNative ? "native" : "spirv");
-  if (!isNative && !settings().buildError.empty()) {
-    log = settings().buildError;
+  if (isNative && isBuildToFail) throw Refusal{ZE_RESULT_ERROR_OUT_OF_DEVICE_MEMORY};
+  if (!isNative && (isBuildToFail || !settings().buildError.empty())) {
+    log = isBuildToFail ? "the build was made to fail" : settings().buildError;
     throw Refusal{ZE_RESULT_ERROR_MODULE_BUILD_FAILURE};
   }
   try {

@@ -8,6 +8,8 @@
 
 namespace standin {
 
+struct Device;
+
 struct Object {
   const char *kind;
   // What this was made from, and must not outlive.
@@ -23,8 +25,10 @@ struct Object {
 
 struct Context : Object {
   static constexpr const char *KIND = "context";
-  // Set by a fault in queued work.
+  // Set by a fault in queued work, or on demand.
   bool lost = false;
+  // The one that it was last used with.
+  Device *device = nullptr;
 
   Context() : Object(KIND, nullptr) {}
 };

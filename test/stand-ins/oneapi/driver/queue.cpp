@@ -58,6 +58,10 @@ void CommandList::complete(Position position) {
   runAndRetire(position);
 }
 
+void CommandList::completeAll() {
+  while (!queued.empty()) runAndRetire(queued.begin()->first);
+}
+
 void CommandList::runAndRetire(Position position) {
   Command &command = queued.at(position);
   for (Event *event : command.waits)

@@ -50,6 +50,7 @@ struct CommandList : Object {
   void append(Command command, ze_event_handle_t signal, uint32_t waitCount, ze_event_handle_t *waits);
   // Runs a command, and only what must come before it.
   void complete(Position position);
+  void completeAll();
 
  private:
   std::map<Position, Command> queued;

@@ -144,12 +144,13 @@ export class MslMachine implements ScalarMachine {
   }
 
   /** The whole source, once the kernel has been written. */
-  finish(): string {
+  finish(isInParts: boolean): string {
     const { kernel } = this;
     const place = this.usesSubgroups
       ? ["uint subgroup [[simdgroup_index_in_threadgroup]]", "uint lane [[thread_index_in_simdgroup]]"]
       : ["uint local [[thread_position_in_threadgroup]]"];
     const parameters = [...bufferBindings(kernel), "uint group [[threadgroup_position_in_grid]]", ...place];
+    const shift = isInParts ? [`  group += ${scalarArgument("uint32", kernel.parameters.length)};`] : [];
     return [
       `// ${kernel.name}`,
       "#include <metal_stdlib>",
@@ -161,6 +162,7 @@ export class MslMachine implements ScalarMachine {
       // Without the bound, the compiler may use more registers than a group of this size can have.
       `[[max_total_threads_per_threadgroup(${kernel.groupSize})]] kernel void ${MSL_ENTRY}(`,
       `    ${parameters.join(",\n    ")}) {`,
+      ...shift,
       ...this.body,
       "}",
       "",
