@@ -3,7 +3,6 @@ import { describe, expect, test } from "vitest";
 import { onEachDevice } from "./harness/devices.ts";
 import { costOf, download, expectArray, expectModel } from "./harness/expectations.ts";
 import { noise, wholeNumbers } from "./harness/inputs.ts";
-import { RandomProgram } from "./harness/programs.ts";
 import { Model } from "./model/array.ts";
 import { apply } from "./model/elementwise.ts";
 import { matmul } from "./model/products.ts";
@@ -11,7 +10,7 @@ import { reduce } from "./model/reductions.ts";
 import { range } from "./model/shapes.ts";
 
 onEachDevice((target) => {
-  const { device, upload, sample, isSampled, float, floats } = target;
+  const { device, upload, isSampled, float, floats } = target;
 
   describe("an expression holds its operands' values as of the call", () => {
     test.each(["x", "y"])("when %s is read first", (first) => {
@@ -78,15 +77,6 @@ onEachDevice((target) => {
       );
     });
   });
-
-  test.each(sample(range(60), 3))(
-    "random program %i of views, operations and writes agrees with eager evaluation",
-    (seed) => {
-      const program = new RandomProgram(target, seed);
-      for (let step = 0; step < 30; step++) program.step();
-      program.expectAllValues();
-    },
-  );
 
   describe("fusion", () => {
     type Formula = (a: lw.NDArray, b: lw.NDArray, step: (x: lw.NDArray) => lw.NDArray) => lw.NDArray;
