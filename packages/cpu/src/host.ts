@@ -42,6 +42,7 @@ export class HostRoom {
 export const hostCapabilities = (room = new HostRoom()): Capabilities => ({
   float64: true,
   memoryBytes: room.bytes,
+  mostSpareBytes: room.bytes / 4,
   garbageBytes: 8 * 2 ** 20,
   maxBuffers: 64,
   maxArguments: 1000,

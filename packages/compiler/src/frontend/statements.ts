@@ -9,7 +9,7 @@ import { slotWith } from "./slots.ts";
 import { assignedIn, shadowedBy } from "./source.ts";
 import { isCounted, isHarmless, unsupported } from "./syntax.ts";
 import { inLoop, merge } from "./unassigned.ts";
-import { fixed, Scope, UNDEFINED, type Value } from "./values.ts";
+import { type Aggregate, fixed, Scope, UNDEFINED, type Value } from "./values.ts";
 
 type Statement = Syntax.Statement;
 
@@ -72,6 +72,11 @@ export class Statements {
   }
 
   private statement(node: Statement, scope: Scope, region: Syntax.Node = node, labels: string[] = []): Flow {
+    this.context.budget.enter(node);
+    return this.context.budget.leave(this.statementByType(node, scope, region, labels));
+  }
+
+  private statementByType(node: Statement, scope: Scope, region: Syntax.Node, labels: string[]): Flow {
     const { context, expressions } = this;
     switch (node.type) {
       case "EmptyStatement":
@@ -261,9 +266,11 @@ export class Statements {
       });
     }
     // A tuple's items may differ in type, so each gets its own copy of the body.
-    const steps = listed(context, list, node.right).map((_, at) => (): Flow => {
+    const items = listed(context, list, node.right);
+    const steps = items.map((item, at) => (): Flow => {
       context.frame = { ...frame, path: `${frame.path}/${node.start}#${at}` };
-      return this.within("continue", labels, () => round(listed(context, list, node.right)[at]));
+      // An earlier round may have changed the item.
+      return this.within("continue", labels, () => round((list as Aggregate).fields.get(String(at))?.get() ?? item));
     });
     const flow = this.within("break", labels, () => inSequence(builder, steps));
     context.frame = frame;
@@ -293,6 +300,7 @@ export class Statements {
         });
         return holds.get();
       };
+      builder.isOpenEnded = true;
       builder.while(goesOn, () => {
         flow = this.within("continue", labels, body);
         builder.if(isTaken.get().not(), () => update?.());

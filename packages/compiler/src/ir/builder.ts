@@ -214,6 +214,10 @@ export interface Cell {
 
 /** Writes one kernel, statement by statement. Control flow takes callbacks, which run once, while building. */
 export class Builder {
+  /** How many blocks are open. */
+  depth = 0;
+  /** Whether it has a user's loop, so that nothing says how long even one thread will run. */
+  isOpenEnded = false;
   private readonly parameters: Parameter[] = [];
   private readonly memories: Memory[] = [];
   private readonly tables = new Map<readonly Literal[], Memory>();
@@ -364,7 +368,9 @@ export class Builder {
   private into<T>(block: Block, build: () => T): T {
     const outer = this.block;
     this.block = block;
+    this.depth++;
     const result = build();
+    this.depth--;
     this.block = outer;
     return result;
   }

@@ -9,6 +9,8 @@ export interface Capabilities {
   readonly float64: boolean;
   /** The most memory that arrays may take. */
   readonly memoryBytes: number;
+  /** The most to keep for reuse, where the rest of the program needs the same memory. */
+  readonly mostSpareBytes?: number;
   /** How much to allocate between looks for dead arrays. Less keeps reused memory in the cache. */
   readonly garbageBytes: number;
   /** The most buffers, and the most arguments of any kind, that a kernel can take. */

@@ -1,6 +1,6 @@
 import { isMemory, type Kernel, lower, usesType } from "@lanewise/compiler";
 import { bytesOf, type DType } from "../dtypes.ts";
-import { CompileError, LanewiseError, OutOfMemoryError } from "../errors.ts";
+import { CompileError, LanewiseError, OutOfMemoryError, UnrepeatableError } from "../errors.ts";
 import { Trie } from "../kernels/trie.ts";
 import { Buffer } from "../memory/buffer.ts";
 import { Pool } from "../memory/pool.ts";
@@ -95,13 +95,28 @@ export class Runtime {
   }
 
   launch(code: unknown, args: readonly unknown[], groups: number, work: number): void {
-    this.driver.launch(code, args, groups, work);
+    try {
+      this.driver.launch(code, args, groups, work);
+    } catch (error) {
+      // A driver may find a kernel's private memory only now.
+      this.makeRoomAfter(error);
+      this.driver.launch(code, args, groups, work);
+    }
     counters.launches++;
   }
 
   callLibrary(blas: Blas<unknown>, call: BlasProduct<unknown>): void {
     this.withRoom(() => blas.multiply(call));
     counters.launches++;
+  }
+
+  async downloadAsync({ memory }: Buffer, data: Uint8Array): Promise<void> {
+    this.pool.awaitedReads++;
+    try {
+      await this.driver.downloadAsync(memory, data);
+    } finally {
+      this.pool.awaitedReads--;
+    }
   }
 
   /** The most bytes that arrays may hold. */
@@ -114,8 +129,7 @@ export class Runtime {
     try {
       return call();
     } catch (error) {
-      if (!(error instanceof OutOfMemoryError)) throw error;
-      reclaimer.makeRoom(this.pool);
+      this.makeRoomAfter(error);
       return call();
     }
   }
@@ -129,6 +143,13 @@ export class Runtime {
     this.unloadKernels();
     this.pool.close();
     ignoringFailure(() => teardown.releaseDevice?.());
+  }
+
+  /** Throws the error again, unless the call that failed is worth another try. */
+  private makeRoomAfter(error: unknown): void {
+    if (!(error instanceof OutOfMemoryError)) throw error;
+    reclaimer.makeRoom(this.pool);
+    if (error instanceof UnrepeatableError) throw error;
   }
 
   private nameOf(code: unknown): string {

@@ -42,13 +42,16 @@ export function downloadBytes(x: Value, bytes: Uint8Array, dtype = x.dtype): voi
 export async function downloadAsync(x: Value): Promise<TypedArray> {
   const elements = roomFor(x);
   if (elements.length === 0) return elements;
-  const { driver, checks } = x.device.runtime;
+  const { runtime } = x.device;
   // The transfer may take several steps, so it reads a copy that no write can reach.
   const { storage } = copy(x, widened(x.dtype));
   const buffer = storage.buffer();
-  await driver.downloadAsync(buffer.memory, bytesIn(elements));
-  storage.replace(undefined);
-  await checks.requireAsync(buffer.checks);
+  try {
+    await runtime.downloadAsync(buffer, bytesIn(elements));
+  } finally {
+    storage.replace(undefined);
+  }
+  await runtime.checks.requireAsync(buffer.checks);
   return elements;
 }
 

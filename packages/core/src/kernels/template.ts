@@ -50,18 +50,19 @@ export class Source<Context> {
 interface Loaded<Context> {
   readonly code: unknown;
   readonly getters: readonly ((context: Context) => unknown)[];
+  readonly isOpenEnded: boolean;
 }
 
 function launch<Context>(
   runtime: Runtime,
-  { code, getters }: Loaded<Context>,
+  { code, getters, isOpenEnded }: Loaded<Context>,
   context: Context,
   groups: number,
   work: number,
 ): void {
   const args = new Array(getters.length);
   for (let at = 0; at < getters.length; at++) args[at] = getters[at](context);
-  runtime.launch(code, args, groups, work);
+  runtime.launch(code, args, groups, isOpenEnded ? Infinity : work);
 }
 
 /**
@@ -118,6 +119,7 @@ export class KernelTemplate<Variant extends object, Context> {
     const loaded = {
       code: runtime.load(source.transform(source.builder.finish(this.name, source))),
       getters: source.getters,
+      isOpenEnded: source.builder.isOpenEnded,
     };
     // Loading may have emptied the cache, so the entry is looked up afresh.
     this.entry(runtime, variant).value = loaded;

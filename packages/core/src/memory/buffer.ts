@@ -1,7 +1,8 @@
 import { bytesOf, type DType } from "../dtypes.ts";
 import { type Layout, sameLayout } from "../layout/layout.ts";
 import { type Shape, sizeOf } from "../layout/shape.ts";
-import { survivorsOf } from "./collector.ts";
+import { canAffordFull, survivorsOf } from "./collector.ts";
+import { COLLECTING_SHARE } from "./pacing.ts";
 import type { Block } from "./pool.ts";
 import { reclaimer } from "./reclaim.ts";
 
@@ -29,6 +30,7 @@ export function joinChecks(a: readonly Check[], b: readonly Check[]): readonly C
 
 const PRUNE_FROM = 256;
 const PRUNE_IN_FULL_FROM = 4096;
+const PRUNE_AT_ANY_COST_FROM = 2 ** 19;
 const RECENT_READS = 4;
 
 let buffersMade = 0;
@@ -71,7 +73,8 @@ export class Buffer {
       if (read.writesBefore === this.writes && read.dtype === dtype && sameLayout(read, layout)) return read;
     }
     if (reads.length >= this.pruneAt) {
-      this.dropDeadReads(reads.length >= PRUNE_IN_FULL_FROM);
+      const isLong = reads.length >= PRUNE_IN_FULL_FROM;
+      this.dropDeadReads(isLong && (reads.length >= PRUNE_AT_ANY_COST_FROM || canAffordFull(COLLECTING_SHARE)));
       this.pruneAt = Math.max(PRUNE_FROM, 2 * this.reads.length);
     }
     const read = new Read(this, layout);

@@ -1,7 +1,8 @@
+import { canAffordFull, heapBytes } from "./collector.ts";
 import type { Pool } from "./pool.ts";
 
 const MEBIBYTE = 2 ** 20;
-export const AMPLE_BYTES = 256 * MEBIBYTE;
+const AMPLE_BYTES = 256 * MEBIBYTE;
 /** Roughly what kernels write. */
 const BYTES_PER_MS = 10 * MEBIBYTE;
 const MOST_ARRAYS_PER_COLLECTION = 8;
@@ -10,6 +11,13 @@ const MANY_ARRAYS = 8;
 /** An allocation this many times smaller than another is a scrap beside it, until there are many in a row. */
 const SCRAP = 16;
 const MOST_SCRAPS = 16;
+/** From this size on, an application's own heap makes collections slow. */
+const LARGE_HEAP_BYTES = 128 * MEBIBYTE;
+/** The share of a loop's time that each kind of collection may then take. */
+export const COLLECTING_SHARE = 1 / 25;
+/** Old garbage may grow by this much for each byte of the heap, while a full collection would cost too much. */
+const SLACK_PER_HEAP_BYTE = { bytes: 8, handles: 1 / 1024 };
+const OLD_HANDLES = 16_384;
 
 /**
  * Decides when a young collection is due. Frequent ones let a loop reuse memory that is still in the cache. But they take
@@ -52,6 +60,7 @@ export class Pacing {
   /**
    * Collecting should take a tenth of a loop's time at most, whether the loop waits for its work or only queues it. With
    * small arrays it may take a quarter, since their next results then go to memory that is still in the cache.
+   * Beside a large heap that no longer pays.
    */
   isDue(pool: Pool, wanted: number): boolean {
     const { bytes, largest } = this;
@@ -66,6 +75,46 @@ export class Pacing {
     // A large GPU may gather more than is ample, but only in a loop so quick that collecting would hold it up.
     if (garbage <= pool.garbageBytes) return elapsedMs > 20 * this.collectionMs;
     const workMs = Math.max(garbage / BYTES_PER_MS, elapsedMs);
-    return garbage > AMPLE_BYTES || workMs > (garbage > MANY_ARRAYS * largest ? 4 : 10) * this.collectionMs;
+    const share = heapBytes() > LARGE_HEAP_BYTES ? COLLECTING_SHARE : garbage > MANY_ARRAYS * largest ? 1 / 4 : 1 / 10;
+    return garbage > AMPLE_BYTES || share * workMs > this.collectionMs;
+  }
+}
+
+/** What arrays hold, dead or alive. */
+export interface Holdings {
+  readonly bytes: number;
+  readonly handles: number;
+}
+
+/** Decides when a full collection is due: once the holdings have doubled, unless the last one was long and is recent. */
+export class FullPacing {
+  private bytes = 0;
+  private handles = 0;
+
+  /** The least that has been held since the last full collection. */
+  get settledBytes(): number {
+    return this.bytes;
+  }
+
+  noteFullCollection({ bytes, handles }: Holdings): void {
+    this.bytes = bytes;
+    this.handles = handles;
+  }
+
+  /** Follows the live set down. */
+  noteSweep({ bytes, handles }: Holdings): void {
+    this.bytes = Math.min(this.bytes, bytes);
+    this.handles = Math.min(this.handles, handles);
+  }
+
+  isDue(pool: Pool, { bytes, handles }: Holdings): boolean {
+    const grown = bytes - this.bytes;
+    if (grown > pool.limit / 4) return true;
+    const excessBytes = grown - Math.max(AMPLE_BYTES, this.bytes);
+    const excessHandles = handles - 2 * this.handles - OLD_HANDLES;
+    if (excessBytes <= 0 && excessHandles <= 0) return false;
+    const heap = heapBytes();
+    if (heap <= LARGE_HEAP_BYTES || canAffordFull(COLLECTING_SHARE)) return true;
+    return excessBytes > SLACK_PER_HEAP_BYTE.bytes * heap || excessHandles > SLACK_PER_HEAP_BYTE.handles * heap;
   }
 }

@@ -33,6 +33,8 @@ export class Pool {
   readonly limit: number;
   readonly garbageBytes: number;
   liveBytes = 0;
+  awaitedReads = 0;
+  private readonly mostSpareBytes: number;
   private spareBytes = 0;
   private clock = 0;
   private largest = 0;
@@ -44,6 +46,7 @@ export class Pool {
     this.driver = driver;
     this.limit = Math.min(driver.capabilities.memoryBytes, countSetting("LANEWISE_MEMORY_LIMIT") ?? Infinity);
     this.garbageBytes = driver.capabilities.garbageBytes;
+    this.mostSpareBytes = driver.capabilities.mostSpareBytes ?? Infinity;
     openPools.add(this);
   }
 
@@ -92,7 +95,9 @@ export class Pool {
 
   // Room for what a loop drops between two collections, so that a steady loop never calls the driver.
   private get spareLimit(): number {
-    return Math.max(LEAST_KEPT, 2 * this.garbageBytes, 4 * this.largest);
+    const usual = Math.max(LEAST_KEPT, 2 * this.garbageBytes, 4 * this.largest);
+    // Trimming waits for the queue, which would block the event loop that an awaited read is meant to leave free.
+    return Math.min(this.awaitedReads > 0 ? 4 * usual : usual, this.mostSpareBytes);
   }
 
   private grow(shelf: Shelf): Block | undefined {

@@ -1,13 +1,16 @@
 import { addon } from "@lanewise/native";
 import { counters } from "../device/stats.ts";
 import { OutOfMemoryError } from "../errors.ts";
-import { collectAll, collectYoung } from "./collector.ts";
-import { AMPLE_BYTES, Pacing } from "./pacing.ts";
+import { canAffordFull, collectAll, collectYoung } from "./collector.ts";
+import { Idleness } from "./idleness.ts";
+import { COLLECTING_SHARE, FullPacing, type Holdings, Pacing } from "./pacing.ts";
 import { type Block, openPools, type Pool } from "./pool.ts";
 
 const LEAST_HANDLES = 4096;
-const IDLE_MS = 500;
 const WORTH_A_PAUSE_BYTES = 32 * 2 ** 20;
+/** The share of an idle process's time that goes to looking for arrays that have died since it last looked. */
+const IDLE_SHARE = 1 / 500;
+const LONGEST_LOOK_GAP_MS = 30_000;
 
 function showBytes(count: number): string {
   const power = Math.min(Math.max(Math.floor(Math.log2(count) / 10), 1), 4);
@@ -24,22 +27,21 @@ function showBytes(count: number): string {
 class Reclaimer {
   private readonly blocks: (Block | undefined)[] = [];
   private readonly pacing = new Pacing();
+  private readonly fullPacing = new FullPacing();
+  private readonly idleness = new Idleness((idleMs) => this.whenIdle(idleMs));
   /** That of the last allocation, until an expression is built. */
   private lastPool: Pool | undefined;
   private isBetweenCalls = false;
   private liveHandles = 0;
   private handleBudget = LEAST_HANDLES;
-  private isActive = false;
-  private idleTimer: NodeJS.Timeout | undefined;
-  private bytesAfterFullCollection = 0;
-  /** Objects that outlive two young collections need a full one. These are the sizes at which it is due. */
-  private readonly fullCollectionAt = { bytes: AMPLE_BYTES, handles: 4 * LEAST_HANDLES };
+  /** How long the process had been idle when it was last collected for that. */
+  private lookedAtMs = 0;
 
   take(pool: Pool, bytes: number, device: string): Block {
     this.isBetweenCalls = false;
-    if (--this.handleBudget < 0 || this.pacing.isDue(pool, bytes)) this.collect();
+    if (--this.handleBudget < 0 || this.pacing.isDue(pool, bytes)) this.collect(pool);
     const block = pool.take(bytes) ?? this.takeUnderPressure(pool, bytes, device);
-    if (!this.isActive) this.noteActivity();
+    this.idleness.noteActivity();
     this.lastPool = pool;
     this.pacing.noteAllocation(block.shelf.bytes);
     return block;
@@ -58,7 +60,7 @@ class Reclaimer {
     const { lastPool, pacing } = this;
     if (!lastPool || !this.isBetweenCalls) return;
     this.lastPool = undefined;
-    if (pacing.isDue(lastPool, pacing.largest)) this.collect();
+    if (pacing.isDue(lastPool, pacing.largest)) this.collect(lastPool);
   }
 
   /** Gives the device all that a pool can spare, for a driver that needs memory of its own. */
@@ -79,59 +81,58 @@ class Reclaimer {
     addon().forget(handle);
     this.pacing.noteRelease((this.blocks[handle] as Block).shelf.bytes);
     this.giveBack(handle);
+    this.idleness.noteActivity();
   }
 
-  private collect(): void {
+  private get holdings(): Holdings {
+    return { bytes: counters.liveBytes, handles: this.liveHandles };
+  }
+
+  private collect(wanting: Pool): void {
     const start = performance.now();
     collectYoung();
     const pools = this.sweep();
     const ms = performance.now() - start;
     const { liveBytes } = counters;
-    const isInFull = liveBytes > this.fullCollectionAt.bytes || this.liveHandles > this.fullCollectionAt.handles;
+    const isInFull = this.fullPacing.isDue(wanting, this.holdings);
     if (isInFull) for (const pool of this.collectInFull()) pools.add(pool);
     for (const pool of pools) pool.trim();
     this.handleBudget = Math.max(LEAST_HANDLES, this.liveHandles);
     this.pacing.noteCollection(ms, this.isBetweenCalls, isInFull ? counters.liveBytes < 0.75 * liveBytes : undefined);
-    // Follows the live set down as well as up.
-    const { bytes, handles } = this.fullCollectionAt;
-    this.scheduleFullCollection(bytes, handles);
-  }
-
-  private noteActivity(): void {
-    this.isActive = true;
-    this.idleTimer ??= setInterval(() => this.whenIdle(), IDLE_MS).unref();
   }
 
   /** An idle process allocates nothing, so nothing else would ever take its dead arrays. */
-  private whenIdle(): void {
-    const wasActive = this.isActive;
-    this.isActive = false;
-    if (wasActive) return;
-    if (counters.liveBytes > this.bytesAfterFullCollection + WORTH_A_PAUSE_BYTES) this.collectInFull();
-    else this.sweep();
+  private whenIdle(idleMs: number): boolean {
+    if (idleMs <= this.lookedAtMs) this.lookedAtMs = 0;
+    if (this.isWorthALook(idleMs)) {
+      this.lookedAtMs = idleMs;
+      this.collectInFull();
+    } else {
+      this.sweep();
+    }
+    const { pooledBytes } = counters;
     for (const pool of openPools) pool.trimIfIdle();
-    // Live arrays may yet die in the runtime's own collections.
-    if (counters.liveBytes + counters.pooledBytes > WORTH_A_PAUSE_BYTES) return;
-    clearInterval(this.idleTimer);
-    this.idleTimer = undefined;
+    if (counters.pooledBytes < pooledBytes) addon().trimHeap();
+    return counters.liveBytes > WORTH_A_PAUSE_BYTES || counters.pooledBytes > 0;
+  }
+
+  /** At once for new arrays. Those that were alive at the last look may die at any time, so the looks thin out. */
+  private isWorthALook(idleMs: number): boolean {
+    const { liveBytes } = counters;
+    if (liveBytes > this.fullPacing.settledBytes + WORTH_A_PAUSE_BYTES) return canAffordFull(COLLECTING_SHARE);
+    const isTime = idleMs - this.lookedAtMs >= Math.min(this.lookedAtMs, LONGEST_LOOK_GAP_MS);
+    return liveBytes > WORTH_A_PAUSE_BYTES && isTime && canAffordFull(IDLE_SHARE);
   }
 
   private collectInFull(): Set<Pool> {
     collectAll();
     const pools = this.sweep();
-    this.bytesAfterFullCollection = counters.liveBytes;
-    this.scheduleFullCollection(Infinity, Infinity);
+    this.fullPacing.noteFullCollection(this.holdings);
     return pools;
   }
 
-  private scheduleFullCollection(mostBytes: number, mostHandles: number): void {
-    const { liveBytes } = counters;
-    this.fullCollectionAt.bytes = Math.min(mostBytes, liveBytes + Math.max(AMPLE_BYTES, liveBytes));
-    this.fullCollectionAt.handles = Math.min(mostHandles, 4 * LEAST_HANDLES + 2 * this.liveHandles);
-  }
-
   private takeUnderPressure(pool: Pool, bytes: number, device: string): Block {
-    const remedies = [() => this.collect(), () => this.collectInFull(), () => pool.trim(0)];
+    const remedies = [() => this.collect(pool), () => this.collectInFull(), () => pool.trim(0)];
     for (const remedy of bytes > pool.limit ? [] : remedies) {
       remedy();
       const block = pool.take(bytes);
@@ -146,7 +147,7 @@ class Reclaimer {
   private sweep(): Set<Pool> {
     const pools = new Set<Pool>();
     for (const handle of addon().sweep()) pools.add(this.giveBack(handle));
-    this.bytesAfterFullCollection = Math.min(this.bytesAfterFullCollection, counters.liveBytes);
+    this.fullPacing.noteSweep(this.holdings);
     return pools;
   }
 
