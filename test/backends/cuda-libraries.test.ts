@@ -171,7 +171,13 @@ describe("Fourier transforms", () => {
       cufftMakePlanMany64: () => status,
       cufftDestroy: (plan) => destroyed.push(plan),
     };
-    const cufft = new Cufft({ bind: () => functions }, { makeCurrent() {} });
+    const context = {
+      makeCurrent() {},
+      detectLoss() {},
+      own: (_, __, plan) => plan,
+      release: ({ raw }, end, plan) => raw[end](plan),
+    };
+    const cufft = new Cufft({ bind: () => functions }, { context });
     const side = { stride: 1, distance: 5 };
     const problem = { kind: "complex", precision: "float32", lengths: [5], batches: 1, input: side, output: side };
     return { plan: () => cufft.plan(problem), destroyed };

@@ -43,6 +43,9 @@ export class OutOfMemoryError extends LanewiseError {
   override name = "OutOfMemoryError";
 }
 
+/** From a call that may have changed its operands before it ran out of memory, so that it must not be made again. */
+export class UnrepeatableError extends OutOfMemoryError {}
+
 /** A user's value as a message shows it: short, and without running the user's code. */
 export function show(value: unknown): string {
   if (typeof value === "string") return JSON.stringify(value.length > 40 ? `${value.slice(0, 40)}…` : value);

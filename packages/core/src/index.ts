@@ -15,7 +15,7 @@ export type { CallOf, HostSolver, Routine, Solver, SolverArguments, SolverCall }
 export { arrival, type Marker, type Stage, Staging } from "./device/staging.ts";
 export { type Target, targetNamed } from "./device/targets.ts";
 export { bytesOf, type DType } from "./dtypes.ts";
-export { CompileError, DeviceError, OutOfMemoryError } from "./errors.ts";
+export { CompileError, DeviceError, LanewiseError, OutOfMemoryError, ShapeError, UnrepeatableError } from "./errors.ts";
 export { divisorOf, firstOffsets, memoryOf, writeElement, writeSteps } from "./kernels/element.ts";
 export type { Fusion } from "./kernels/fusion.ts";
 export { ceilDivide, Loops, type Run } from "./kernels/loops.ts";

@@ -38,10 +38,10 @@ export class Cublas implements Blas<number> {
   private allowsTf32: boolean | undefined;
 
   constructor(file: SharedLibrary, queue: Queue) {
-    this.api = new LibraryApi(CUBLAS_LIBRARY, file, queue.makeCurrent);
-    this.handle = this.api.create("cublasCreate_v2");
+    this.api = new LibraryApi(CUBLAS_LIBRARY, file, queue.context);
+    this.handle = this.api.create("cublasCreate_v2", "cublasDestroy_v2");
     try {
-      this.api.call("cublasSetStream_v2", this.handle, queue.stream);
+      this.api.call("cublasSetStream_v2", this.handle, queue.context.stream);
     } catch (error) {
       this.release();
       throw error;
@@ -96,6 +96,6 @@ export class Cublas implements Blas<number> {
   }
 
   release(): void {
-    this.api.raw.cublasDestroy_v2(this.handle);
+    this.api.release("cublasDestroy_v2", this.handle);
   }
 }

@@ -6,6 +6,7 @@ import {
   type Capabilities,
   cachedCode,
   DeviceError,
+  type DeviceLoss,
   type Driver,
   type Encoding,
   encodingsOf,
@@ -14,6 +15,7 @@ import {
   Staging,
 } from "@lanewise/core";
 import { addon, ffi } from "@lanewise/native";
+import { Context } from "./context.ts";
 import { suitsCublas } from "./cublas.ts";
 import { CU, type DriverApi, type Handle } from "./driver-api.ts";
 import { newestRelease } from "./libraries.ts";
@@ -34,17 +36,14 @@ interface Code {
 
 const pointerTo = (array: ArrayBufferView): bigint => BigInt(addon().addressOf(array));
 
-/** One NVIDIA GPU: its primary context, and a stream of our own. Memory is a device address. */
+/** One NVIDIA GPU. Memory is a device address. */
 export class CudaDriver implements Driver<number, Code>, Queue {
   readonly capabilities: Capabilities;
-  private readonly api: DriverApi;
-  private readonly device: number;
   readonly compiler: PtxCompiler;
-  private readonly context: Handle;
-  readonly stream: Handle;
+  readonly context: Context;
+  readonly loss: DeviceLoss;
   private readonly staging: Staging<number>;
   private readonly libraries: VendorLibraries;
-  private isClosing = false;
 
   // A launch takes a list of pointers to its arguments. The slots never move, so the list is made once.
   private readonly argumentWords = new BigUint64Array(MAX_ARGUMENTS);
@@ -59,46 +58,33 @@ export class CudaDriver implements Driver<number, Code>, Queue {
     const garbageBytes = Math.max(256 * 2 ** 20, memoryBytes / 32);
     this.capabilities = { float64: true, memoryBytes, garbageBytes, maxBuffers: 64, maxArguments: MAX_ARGUMENTS };
     this.libraries = new VendorLibraries(this, newestRelease(api.get("cuDriverGetVersion"), compiler.capability));
-    this.api = api;
-    this.device = device;
     this.compiler = compiler;
-    this.context = api.get("cuDevicePrimaryCtxRetain", device);
-    try {
-      this.makeCurrent();
-      this.stream = api.get("cuStreamCreate", CU.CU_STREAM_NON_BLOCKING);
-    } catch (error) {
-      api.raw.cuDevicePrimaryCtxRelease_v2(device);
-      throw error;
-    }
-    this.staging = new Staging((size) => pinnedStage(api, this.stream, this.makeCurrent, size));
+    this.context = new Context(api, device);
+    this.loss = this.context.loss;
+    this.staging = new Staging((size) => pinnedStage(this.context, size));
   }
 
-  // Failures are ignored from here on: the context may be lost or gone, and the process must still end as it meant to.
   readonly teardown = {
-    stopQueue: (): void => {
-      this.isClosing = true;
-      this.drain();
-    },
+    stopQueue: (): void => this.context.drain(),
     releaseLibraries: (): void => this.libraries.release(),
     releaseDevice: (): void => {
       this.staging.release();
-      this.api.raw.cuStreamDestroy_v2(this.stream);
-      this.api.raw.cuDevicePrimaryCtxRelease_v2(this.device);
+      this.context.close();
     },
   };
 
   allocate(bytes: number): number | undefined {
-    this.makeCurrent();
+    const { context } = this;
     const address = [0];
-    const status = this.api.raw.cuMemAlloc_v2(address, bytes);
+    context.makeCurrent();
+    const status = context.api.raw.cuMemAlloc_v2(address, bytes);
     if (status === CU.CUDA_ERROR_OUT_OF_MEMORY) return undefined;
-    this.check("cuMemAlloc_v2", status);
-    return Number(address[0]);
+    context.check("cuMemAlloc_v2", status);
+    return context.own(context.api, "cuMemFree_v2", Number(address[0]));
   }
 
   free(address: number): void {
-    this.makeCurrent();
-    this.check("cuMemFree_v2", this.api.raw.cuMemFree_v2(address));
+    this.context.release(this.context.api, "cuMemFree_v2", address);
   }
 
   upload(address: number, data: Uint8Array): void {
@@ -114,31 +100,37 @@ export class CudaDriver implements Driver<number, Code>, Queue {
   }
 
   load(kernel: Kernel): Code {
-    const { api } = this;
+    const { context } = this;
     const ptx = new TextDecoder().decode(cachedCode(this.compiler, this.compiler.source(kernel)));
     const log = new Uint8Array(LOG_BYTES);
     const options = Int32Array.of(CU.CU_JIT_ERROR_LOG_BUFFER, CU.CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES);
     const values = BigUint64Array.of(pointerTo(log), BigInt(LOG_BYTES - 1));
     const loaded = [null];
-    this.makeCurrent();
-    const status = api.raw.cuModuleLoadDataEx(loaded, ptx, options.length, options, values);
-    api.check("cuModuleLoadDataEx", status, ffi().decode.string(log));
-    const [module] = loaded;
-    const entry = api.get<Handle>("cuModuleGetFunction", module, kernel.name);
-    return { module, entry, groupSize: kernel.groupSize, encodings: encodingsOf(kernel) };
+    context.makeCurrent();
+    const status = context.api.raw.cuModuleLoadDataEx(loaded, ptx, options.length, options, values);
+    context.check("cuModuleLoadDataEx", status, ffi().decode.string(log));
+    const module = context.own(context.api, "cuModuleUnload", loaded[0] as Handle);
+    try {
+      // With lazy loading, the code takes its room on the device only here.
+      const entry = context.get<Handle>("cuModuleGetFunction", module, kernel.name);
+      return { module, entry, groupSize: kernel.groupSize, encodings: encodingsOf(kernel) };
+    } catch (error) {
+      context.release(context.api, "cuModuleUnload", module);
+      throw error;
+    }
   }
 
   unload({ module }: Code): void {
-    this.makeCurrent();
-    this.check("cuModuleUnload", this.api.raw.cuModuleUnload(module));
+    this.context.release(this.context.api, "cuModuleUnload", module);
   }
 
   launch({ entry, groupSize, encodings }: Code, args: readonly Literal[], groups: number): void {
     if (groups >= 2 ** 31)
       throw new DeviceError(`A launch of ${groups} groups is past CUDA's limit. Work in smaller pieces.`);
     this.slots.pack(0, encodings, args);
-    this.makeCurrent();
-    const status = this.api.raw.cuLaunchKernel(
+    const { context } = this;
+    context.makeCurrent();
+    const status = context.api.raw.cuLaunchKernel(
       entry,
       groups,
       1,
@@ -147,11 +139,11 @@ export class CudaDriver implements Driver<number, Code>, Queue {
       1,
       1,
       0,
-      this.stream,
+      context.stream,
       this.argumentPointers,
       null,
     );
-    this.check("cuLaunchKernel", status);
+    context.check("cuLaunchKernel", status);
   }
 
   blasFor(request: BlasRequest): Blas<number> | undefined {
@@ -167,29 +159,19 @@ export class CudaDriver implements Driver<number, Code>, Queue {
   }
 
   copy(to: number, from: number, bytes: number): void {
-    this.makeCurrent();
-    this.api.call("cuMemcpyDtoDAsync_v2", to, from, bytes, this.stream);
-  }
-
-  drain(): void {
-    this.makeCurrent();
-    this.api.raw.cuStreamSynchronize(this.stream);
+    this.context.call("cuMemcpyDtoDAsync_v2", to, from, bytes, this.context.stream);
   }
 
   isIdle(): boolean {
-    const { raw } = this.api;
-    return raw.cuCtxSetCurrent(this.context) === CU.CUDA_SUCCESS && raw.cuStreamQuery(this.stream) === CU.CUDA_SUCCESS;
+    try {
+      return this.context.observe("cuStreamQuery", this.context.stream);
+    } catch {
+      // The loss is declared, for the next call to report.
+      return false;
+    }
   }
 
   synchronize(): void {
-    this.makeCurrent();
-    this.api.call("cuStreamSynchronize", this.stream);
-  }
-
-  /** Before every call, since another device, or another library in this process, may have changed the thread's context. */
-  readonly makeCurrent = (): void => this.check("cuCtxSetCurrent", this.api.raw.cuCtxSetCurrent(this.context));
-
-  private check(name: string, status: number): void {
-    if (!this.isClosing) this.api.check(name, status);
+    this.context.observe("cuStreamSynchronize", this.context.stream);
   }
 }

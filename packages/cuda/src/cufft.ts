@@ -58,13 +58,13 @@ export class Cufft implements Fourier<number> {
     release: (plan) => {
       if (!plan) return;
       // Queued work may still read its tables.
-      this.queue.drain();
-      this.api.raw.cufftDestroy(plan.handle);
+      this.queue.context.drain();
+      this.api.release("cufftDestroy", plan.handle);
     },
   });
 
   constructor(file: SharedLibrary, queue: Queue) {
-    this.api = new LibraryApi(CUFFT_LIBRARY, file, queue.makeCurrent);
+    this.api = new LibraryApi(CUFFT_LIBRARY, file, queue.context);
     this.queue = queue;
   }
 
@@ -84,13 +84,13 @@ export class Cufft implements Fourier<number> {
     const type = CUFFT[`CUFFT_${TYPES[kind][precision]}`];
     const sizes = [lengths.length, BigInt64Array.from(lengths, BigInt)];
     const workBytes = [0];
-    const handle = api.create<number>("cufftCreate");
+    const handle = api.create<number>("cufftCreate", "cufftDestroy");
     try {
       api.call("cufftSetAutoAllocation", handle, 0);
       api.call("cufftMakePlanMany64", handle, ...sizes, ...layoutsOf(problem), type, batches, workBytes);
-      api.call("cufftSetStream", handle, this.queue.stream);
+      api.call("cufftSetStream", handle, this.queue.context.stream);
     } catch (error) {
-      api.raw.cufftDestroy(handle);
+      api.release("cufftDestroy", handle);
       throw error;
     }
     const points = lengths.reduce((sum, length) => sum + length);

@@ -14,10 +14,10 @@ export class Cusolver {
   private readonly handle: Handle;
 
   constructor(file: SharedLibrary, queue: Queue) {
-    this.api = new LibraryApi(CUSOLVER_LIBRARY, file, queue.makeCurrent);
-    this.handle = this.api.create("cusolverDnCreate");
+    this.api = new LibraryApi(CUSOLVER_LIBRARY, file, queue.context);
+    this.handle = this.api.create("cusolverDnCreate", "cusolverDnDestroy");
     try {
-      this.run("cusolverDnSetStream", [queue.stream]);
+      this.run("cusolverDnSetStream", [queue.context.stream]);
     } catch (error) {
       this.release();
       throw error;
@@ -43,15 +43,16 @@ export class Cusolver {
 
   /** Lends the default settings of a Jacobi method: sorted values, to the precision of the type, within 100 sweeps. */
   withJacobi(method: "Syevj" | "Gesvdj", use: (settings: Handle) => void): void {
-    const settings = this.api.create<Handle>(`cusolverDnCreate${method}Info`);
+    const end = `cusolverDnDestroy${method}Info` as const;
+    const settings = this.api.create<Handle>(`cusolverDnCreate${method}Info`, end);
     try {
       use(settings);
     } finally {
-      this.api.raw[`cusolverDnDestroy${method}Info`](settings);
+      this.api.release(end, settings);
     }
   }
 
   release(): void {
-    this.api.raw.cusolverDnDestroy(this.handle);
+    this.api.release("cusolverDnDestroy", this.handle);
   }
 }

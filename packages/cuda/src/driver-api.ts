@@ -1,5 +1,5 @@
-import { DeviceError, OutOfMemoryError } from "@lanewise/core";
-import { type Bindings, findLibrary } from "@lanewise/native";
+import { CompileError, DeviceError, type LanewiseError, OutOfMemoryError } from "@lanewise/core";
+import { type Bindings, findLibrary, type SharedLibrary } from "@lanewise/native";
 
 export type Handle = bigint | null;
 
@@ -29,6 +29,7 @@ export const DRIVER_PROTOTYPES = {
   cuEventSynchronize: "int (void *)",
   cuEventDestroy_v2: "int (void *)",
 
+  cuMemGetInfo_v2: "int (_Out_ size_t *, _Out_ size_t *)",
   cuMemAlloc_v2: "int (_Out_ uint64_t *, size_t)",
   cuMemFree_v2: "int (uint64_t)",
   cuMemHostAlloc: "int (_Out_ void **, size_t, unsigned int)",
@@ -48,6 +49,9 @@ export const DRIVER_PROTOTYPES = {
 export const CU = {
   CUDA_SUCCESS: 0,
   CUDA_ERROR_OUT_OF_MEMORY: 2,
+  CUDA_ERROR_INVALID_PTX: 218,
+  CUDA_ERROR_JIT_COMPILER_NOT_FOUND: 221,
+  CUDA_ERROR_UNSUPPORTED_PTX_VERSION: 222,
   CUDA_ERROR_NOT_READY: 600,
   CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK: 1,
   CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK: 8,
@@ -61,37 +65,49 @@ export const CU = {
   CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES: 6,
 } as const;
 
-type Functions = Bindings<typeof DRIVER_PROTOTYPES>;
+export type DriverFunction = keyof typeof DRIVER_PROTOTYPES;
+
+/** The statuses that are not a `DeviceError`. */
+const ERRORS: Partial<Record<number, typeof LanewiseError>> = {
+  [CU.CUDA_ERROR_OUT_OF_MEMORY]: OutOfMemoryError,
+  [CU.CUDA_ERROR_INVALID_PTX]: CompileError,
+  [CU.CUDA_ERROR_JIT_COMPILER_NOT_FOUND]: CompileError,
+  [CU.CUDA_ERROR_UNSUPPORTED_PTX_VERSION]: CompileError,
+};
 
 /** NVIDIA's driver, initialised. */
 export class DriverApi {
-  /** These return a status, for `check`. */
-  readonly raw: Functions;
+  /** These return a status, for `errorOf`. */
+  readonly raw: Bindings<typeof DRIVER_PROTOTYPES>;
+  readonly file: SharedLibrary;
 
   constructor() {
     const library = findLibrary(["libcuda.so.1"], (candidate) => candidate.has("cuInit"));
     if (!library) throw new DeviceError("NVIDIA's driver (libcuda.so.1) is not installed.");
+    const missing = Object.keys(DRIVER_PROTOTYPES).find((name) => !library.has(name));
+    if (missing) throw new DeviceError(`NVIDIA's driver has no ${missing}. Install one for CUDA 11 or later.`);
+    this.file = library;
     this.raw = library.bind(DRIVER_PROTOTYPES);
     this.call("cuInit", 0);
   }
 
-  call(name: keyof Functions, ...args: unknown[]): void {
-    this.check(name, this.raw[name](...args));
+  call(name: DriverFunction, ...args: unknown[]): void {
+    const status = this.raw[name](...args);
+    if (status !== CU.CUDA_SUCCESS) throw this.errorOf(name, status);
   }
 
   /** Calls a function whose first parameter is its result. */
-  get<Result>(name: keyof Functions, ...args: unknown[]): Result {
+  get<Result>(name: DriverFunction, ...args: unknown[]): Result {
     const result = [null];
     this.call(name, result, ...args);
     return result[0] as Result;
   }
 
-  check(name: string, status: number, details = ""): void {
-    if (status === CU.CUDA_SUCCESS) return;
+  errorOf(name: string, status: number, details = ""): LanewiseError {
     const [symbol, description] = [[null], [null]];
     this.raw.cuGetErrorName(status, symbol);
     this.raw.cuGetErrorString(status, description);
-    throw new (status === CU.CUDA_ERROR_OUT_OF_MEMORY ? OutOfMemoryError : DeviceError)(
+    return new (ERRORS[status] ?? DeviceError)(
       `${name} failed with ${symbol[0] ?? status}: ${description[0] ?? "unknown error"}. ${details}`.trim(),
     );
   }

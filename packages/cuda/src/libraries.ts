@@ -9,6 +9,8 @@ import {
   type LibraryReport,
   type SharedLibrary,
 } from "@lanewise/native";
+import type { Context } from "./context.ts";
+import type { Handle } from "./driver-api.ts";
 
 /** One of NVIDIA's optional libraries. */
 export interface Library<Name extends string> {
@@ -121,29 +123,42 @@ export function reportOf({ prototypes, property }: Library<string>, file: Shared
 export class LibraryApi<Name extends string> {
   /** These return a status, and leave the context as it is. */
   readonly raw: Bindings<Record<Name, string>>;
+  readonly file: SharedLibrary;
   private readonly library: Library<Name>;
-  private readonly makeCurrent: () => void;
+  private readonly context: Context;
 
-  constructor(library: Library<Name>, file: SharedLibrary, makeCurrent: () => void) {
+  constructor(library: Library<Name>, file: SharedLibrary, context: Context) {
     this.raw = file.bind(library.prototypes);
+    this.file = file;
     this.library = library;
-    this.makeCurrent = makeCurrent;
+    this.context = context;
   }
 
   call(name: Name, ...args: unknown[]): void {
-    this.makeCurrent();
+    this.context.makeCurrent();
     const status = this.raw[name](...args);
     if (status === 0) return;
+    this.context.detectLoss();
     const { title, setting, statuses } = this.library;
     const symbol = Object.keys(statuses).find((key) => statuses[key] === status) ?? `status ${status}`;
-    const Failure = symbol.endsWith("ALLOC_FAILED") ? OutOfMemoryError : DeviceError;
-    throw new Failure(`${name} failed with ${symbol}. ${setting}=none does without ${title}.`);
+    // On a full GPU the libraries often fail to start, or to plan, under a status that does not say why.
+    const mayHideShortage = /Create|MakePlan/.test(name) && /NOT_INITIALIZED|INTERNAL_ERROR/.test(symbol);
+    if (symbol.endsWith("ALLOC_FAILED") || (mayHideShortage && this.context.isShortOfMemory())) {
+      throw new OutOfMemoryError(
+        `${name} failed with ${symbol}, for lack of memory. Drop or dispose of arrays that are no longer needed.`,
+      );
+    }
+    throw new DeviceError(`${name} failed with ${symbol}. ${setting}=none does without ${title}.`);
   }
 
-  /** Calls a function whose only parameter is its result. */
-  create<Result>(name: Name): Result {
+  /** Calls a function whose only parameter is its result, which the function `end` releases. */
+  create<Resource extends Handle | number>(name: Name, end: Name): Resource {
     const result = [null];
     this.call(name, result);
-    return result[0] as Result;
+    return this.context.own(this, end, result[0] as Resource);
+  }
+
+  release(end: Name, resource: Handle | number): void {
+    this.context.release(this, end, resource);
   }
 }

@@ -3,6 +3,8 @@ import type { Driver } from "./driver.ts";
 
 /** Enough for a check at each node of a kernel. */
 const SLOTS = 1024;
+/** While a read is awaited, the checks of this many buffers may stay open, so that the event loop need not wait. */
+const MOST_OPEN_BUFFERS = 64;
 /** The most 64-bit words of evidence that a check has. */
 export const EVIDENCE_WORDS = 6;
 
@@ -13,6 +15,8 @@ export interface OpenCheck extends Check {
   readonly explain: (evidence: BigInt64Array) => Error;
 }
 
+const buffersOf = (checks: readonly OpenCheck[]): Buffer[] => [...new Set(checks.map(({ buffer }) => buffer))];
+
 /** Brings the results of one device's checks to the host, only when someone needs them. */
 export class CheckLog {
   private readonly driver: Driver;
@@ -20,6 +24,7 @@ export class CheckLog {
   private buffer: Buffer | undefined;
   private slotsUsed = 0;
   private added = 0;
+  private awaited = 0;
   private readonly evidence = new BigInt64Array(SLOTS);
   private readonly evidenceBytes = new Uint8Array(this.evidence.buffer);
   private open: OpenCheck[] = [];
@@ -34,7 +39,8 @@ export class CheckLog {
   /** Makes sure that the next `count` checks can be added without settling the earlier ones in between. */
   reserve(count: number): void {
     if (this.buffer && this.slotsUsed + count * EVIDENCE_WORDS <= SLOTS) return;
-    this.settle();
+    // At other times, few open checks keep each array's list of them short.
+    if (this.awaited === 0 || buffersOf(this.open).length >= MOST_OPEN_BUFFERS) this.settle();
     const buffer = this.allocate(SLOTS);
     this.driver.upload(buffer.memory, new Uint8Array(buffer.bytes));
     this.buffer = buffer;
@@ -65,12 +71,20 @@ export class CheckLog {
     }
   }
 
+  /** Says that the program is free to do other work until this download has arrived. */
+  awaiting(download: Promise<void>): Promise<void> {
+    this.awaited++;
+    return download.finally(() => this.awaited--);
+  }
+
   async requireAsync(checks: readonly Check[]): Promise<void> {
     if (checks.some((check) => check.failure === undefined)) {
       const open = [...this.open];
       const evidence = new BigInt64Array(SLOTS);
-      await this.driver.downloadAsync(open[0].buffer.memory, new Uint8Array(evidence.buffer));
-      this.record(open, evidence);
+      for (const buffer of buffersOf(open)) {
+        await this.awaiting(this.driver.downloadAsync(buffer.memory, new Uint8Array(evidence.buffer)));
+        this.record(open, buffer, evidence);
+      }
     }
     this.require(checks);
   }
@@ -88,15 +102,17 @@ export class CheckLog {
   }
 
   private settle(): void {
-    if (this.open.length === 0) return;
-    const { buffer } = this.open[0];
-    this.driver.download(buffer.memory, 0, this.evidenceBytes.subarray(0, 8 * this.slotsUsed));
-    this.record(this.open, this.evidence);
+    while (this.open.length > 0) {
+      const { buffer } = this.open[0];
+      const slots = buffer === this.buffer ? this.slotsUsed : SLOTS;
+      this.driver.download(buffer.memory, 0, this.evidenceBytes.subarray(0, 8 * slots));
+      this.record(this.open, buffer, this.evidence);
+    }
   }
 
-  private record(checks: readonly OpenCheck[], evidence: BigInt64Array): void {
+  private record(checks: readonly OpenCheck[], buffer: Buffer, evidence: BigInt64Array): void {
     for (const check of checks) {
-      if (check.failure !== undefined) continue;
+      if (check.failure !== undefined || check.buffer !== buffer) continue;
       check.failure = evidence[check.slot] === 0n ? null : check.explain(evidence.subarray(check.slot));
       if (check.failure && this.unreported.length < SLOTS) this.unreported.push(check.failure);
     }

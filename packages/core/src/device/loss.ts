@@ -34,8 +34,7 @@ export class DeviceLoss {
 
   private error(): LostDeviceError {
     return new LostDeviceError(
-      `${this.device} is lost, and its arrays with it: ${this.cause}. ` +
-        "Other devices still work. Restart the process to use this one again.",
+      `${this.device} is lost, and its arrays with it: ${this.cause}. Use another device, or restart the process.`,
     );
   }
 }

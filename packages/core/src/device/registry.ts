@@ -1,4 +1,4 @@
-import { DeviceError, show } from "../errors.ts";
+import { DeviceError, OutOfMemoryError, show } from "../errors.ts";
 import { Device, type DeviceInfo, type DeviceOffer } from "./device.ts";
 import type { HostSolver } from "./solver.ts";
 import { type Target, targetMakers } from "./targets.ts";
@@ -40,6 +40,8 @@ export function devicesOfKind(kind: string): Device[] | DeviceError {
   try {
     entry.found ??= entry.backend.discover().map((offer, index) => new Device(kind, index, offer));
   } catch (error) {
+    // A driver with no room to start in must not keep the other kinds from working, and may have room next time.
+    if (error instanceof OutOfMemoryError) return new DeviceError(error.message, { cause: error });
     if (!(error instanceof DeviceError)) throw error;
     entry.found = error;
   }

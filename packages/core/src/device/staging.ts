@@ -1,6 +1,9 @@
 import { setImmediate, setTimeout } from "node:timers/promises";
+import { OutOfMemoryError } from "../errors.ts";
 
 const PIECE_BYTES = 4 * 2 ** 20;
+/** With these, 256 MB of uploads can wait behind a long kernel without blocking the event loop. */
+const MOST_SET_ASIDE = 62;
 /** Turns of the event loop to poll for before sleeping between polls. */
 const EAGER_POLLS = 50;
 
@@ -37,8 +40,13 @@ export class Staging<Memory> {
   private readonly makeStage: (bytes: number) => Stage<Memory>;
   /** Two for copies that block, and one for those that are awaited. Each is made on first use. */
   private readonly stages: Stage<Memory>[] = [];
+  /** Stages that were still busy when their turn came, the oldest first. */
+  private readonly setAside: Stage<Memory>[] = [];
+  private awaited = 0;
   private current = 0;
   private filled = 0;
+  /** Set while a download is under way. One that fails may leave a copy queued, which would land on the next upload. */
+  private mayBeFetchedInto = false;
   private lastAwaited: Promise<unknown> = Promise.resolve();
 
   constructor(makeStage: (bytes: number) => Stage<Memory>) {
@@ -46,6 +54,7 @@ export class Staging<Memory> {
   }
 
   upload(memory: Memory, data: Uint8Array): void {
+    if (this.mayBeFetchedInto) this.settle();
     for (let done = 0; done < data.length; done += PIECE_BYTES) {
       const piece = data.subarray(done, done + PIECE_BYTES);
       if (this.filled + piece.length > PIECE_BYTES) this.turn();
@@ -60,6 +69,7 @@ export class Staging<Memory> {
   download(memory: Memory, byteOffset: number, data: Uint8Array): void {
     // The queue is in order, so these copies come after any upload that still reads a stage.
     const stageAt = (done: number): Stage<Memory> => this.stage((done / PIECE_BYTES) % 2);
+    this.mayBeFetchedInto = true;
     this.fetch(stageAt(0), memory, byteOffset, data.length);
     for (let done = 0; done < data.length; done += PIECE_BYTES) {
       const next = done + PIECE_BYTES;
@@ -67,7 +77,9 @@ export class Staging<Memory> {
       stageAt(done).marker.wait();
       data.set(stageAt(done).bytes.subarray(0, data.length - done), done);
     }
+    this.mayBeFetchedInto = false;
     this.filled = 0;
+    this.releaseSetAside();
   }
 
   /** Awaited downloads take turns, since they share a stage. */
@@ -79,14 +91,16 @@ export class Staging<Memory> {
         await arrival(stage.marker);
         data.set(stage.bytes.subarray(0, data.length - done), done);
       }
+      if (this.awaited === 1) this.releaseSetAside();
     };
-    const result = this.lastAwaited.then(transfer);
+    this.awaited++;
+    const result = this.lastAwaited.then(transfer).finally(() => this.awaited--);
     this.lastAwaited = result.catch(() => {});
     return result;
   }
 
   release(): void {
-    for (const stage of this.stages.splice(0)) stage?.release();
+    for (const stage of [...this.stages.splice(0), ...this.setAside.splice(0)]) stage?.release();
   }
 
   private stage(number: number): Stage<Memory> {
@@ -94,11 +108,37 @@ export class Staging<Memory> {
     return this.stages[number];
   }
 
+  private settle(): void {
+    const { marker } = this.stage(0);
+    marker.set();
+    marker.wait();
+    this.mayBeFetchedInto = false;
+  }
+
   private turn(): void {
     this.stage(this.current).marker.set();
-    this.stage(1 - this.current).marker.wait();
-    this.current = 1 - this.current;
+    const next = 1 - this.current;
+    if (this.awaited > 0 && !this.stage(next).marker.isReached()) this.replace(next);
+    this.stage(next).marker.wait();
+    this.current = next;
     this.filled = 0;
+  }
+
+  /** Someone awaits a download, and so has more for the event loop to do than to wait for this stage. */
+  private replace(number: number): void {
+    const { setAside, stages } = this;
+    const reuses = setAside.length === MOST_SET_ASIDE || setAside[0]?.marker.isReached();
+    try {
+      const other = reuses ? (setAside.shift() as Stage<Memory>) : this.makeStage(PIECE_BYTES);
+      setAside.push(stages[number]);
+      stages[number] = other;
+    } catch (error) {
+      if (!(error instanceof OutOfMemoryError)) throw error;
+    }
+  }
+
+  private releaseSetAside(): void {
+    while (this.setAside[0]?.marker.isReached()) this.setAside.shift()?.release();
   }
 
   private fetch(stage: Stage<Memory>, memory: Memory, byteOffset: number, remaining: number): void {

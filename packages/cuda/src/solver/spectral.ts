@@ -1,4 +1,4 @@
-import { bytesOf, type CallOf } from "@lanewise/core";
+import { bytesOf, type CallOf, ShapeError } from "@lanewise/core";
 import { CUBLAS } from "../cublas-library.ts";
 import { CUSOLVER, HERMITIAN } from "../cusolver-library.ts";
 import { identityOf, LETTERS, type RoutineType, scalarOf } from "../routines.ts";
@@ -6,6 +6,8 @@ import { entriesOf, fillOf, INT_BYTES, inPieces, PIECE, type Tools } from "./sta
 
 /** gesvdjBatched takes no larger matrices, and syevjBatched is slow on them. */
 const LARGEST_JACOBI_SIDE = 32;
+/** With vectors, syevd needs 2n² + 6n + 1 elements of workspace or more, and counts them in an int. */
+const LARGEST_EIGEN_SIDE = 32_766;
 const SVD_JOBS = { none: "N", some: "S", all: "A" };
 
 const suitsJacobi = (batches: number, side: number): boolean => batches > 1 && side <= LARGEST_JACOBI_SIDE;
@@ -15,6 +17,11 @@ const modeOf = (vectors: boolean): number =>
 
 export function syevd({ cusolver }: Tools, call: CallOf<"syevd", number>): void {
   const { dtype, batches, n } = call;
+  if (call.vectors && n > LARGEST_EIGEN_SIDE) {
+    throw new ShapeError(
+      `eigh: cuSOLVER finds the eigenvectors of at most ${LARGEST_EIGEN_SIDE} rows, not ${n}. eigvalsh() takes more.`,
+    );
+  }
   const [a, values] = [entriesOf(call.a, n * n * bytesOf(dtype)), entriesOf(call.values, n * realBytesOf(dtype))];
   const info = entriesOf(call.info, INT_BYTES);
   const args = (at: number): number[] => [modeOf(call.vectors), fillOf(call.upper), n, a(at), n, values(at)];

@@ -1,4 +1,4 @@
-import { DeviceError, OutOfMemoryError, type SolverCall } from "@lanewise/core";
+import { OutOfMemoryError, type SolverCall, UnrepeatableError } from "@lanewise/core";
 import type { Cublas } from "../cublas.ts";
 import { CUBLAS } from "../cublas-library.ts";
 import type { Cusolver } from "../cusolver.ts";
@@ -42,8 +42,7 @@ export function inPieces(batches: number, most: number, work: (first: number, co
   try {
     for (let first = 0; first < batches; first += most) work(first, Math.min(most, batches - first));
   } catch (error) {
-    // The operands may have changed, so the call must not be tried again.
-    throw error instanceof OutOfMemoryError ? new DeviceError(error.message) : error;
+    throw error instanceof OutOfMemoryError ? new UnrepeatableError(error.message) : error;
   }
 }
 

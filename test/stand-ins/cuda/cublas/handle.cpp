@@ -7,6 +7,7 @@ cublasStatus_t statusOf(CUresult result) {
   switch (result) {
     case CUDA_SUCCESS: return CUBLAS_STATUS_SUCCESS;
     case CUDA_ERROR_INVALID_VALUE: return CUBLAS_STATUS_INVALID_VALUE;
+    case CUDA_ERROR_OUT_OF_MEMORY: return CUBLAS_STATUS_ALLOC_FAILED;
     case CUDA_ERROR_NOT_SUPPORTED: return CUBLAS_STATUS_NOT_SUPPORTED;
     case CUDA_ERROR_NOT_INITIALIZED:
     case CUDA_ERROR_INVALID_CONTEXT:
@@ -23,6 +24,7 @@ using namespace standin;
 cublasStatus_t cublasCreate(cublasHandle_t *result) {
   return cublasCall(__func__, "", [&] {
     if (!settings().hasCublas) throw Refusal{CUDA_ERROR_NOT_INITIALIZED};
+    requireRoomToStart(CUDA_ERROR_NOT_INITIALIZED);
     giveHandle(result, create<CublasHandle>());
   });
 }

@@ -62,6 +62,8 @@ cufftResult fftCall(const char *name, const std::string &arguments, std::functio
   switch (call(name, arguments, body)) {
     case CUDA_SUCCESS: return CUFFT_SUCCESS;
     case CUDA_ERROR_INVALID_VALUE: return CUFFT_INVALID_VALUE;
+    case CUDA_ERROR_OUT_OF_MEMORY: return CUFFT_ALLOC_FAILED;
+    case CUDA_ERROR_UNKNOWN: return CUFFT_INTERNAL_ERROR;
     case CUDA_ERROR_INVALID_HANDLE: return CUFFT_INVALID_PLAN;
     default: return CUFFT_EXEC_FAILED;
   }
@@ -167,6 +169,7 @@ cufftResult cufftMakePlanMany64(cufftHandle handle, int rank, long long *n, long
     require(rank == 1 || !isToReal(type), "the stand-in transforms to real numbers along one axis only");
     require(batches >= 1, "the batch is empty");
     require(!inembed == !onembed, "an embedding is given for one side only");
+    requireRoomToStart(CUDA_ERROR_UNKNOWN);
     Lengths lengths(n, n + rank);
     for (int64_t length : lengths) require(length >= 1, "a length is not positive");
     plan.input = sideOf(lengths, isToReal(type), inembed, istride, idist);

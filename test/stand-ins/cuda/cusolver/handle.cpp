@@ -9,6 +9,8 @@ cusolverStatus_t solverCall(const char *name, const std::string &arguments, std:
   switch (call(name, arguments, body)) {
     case CUDA_SUCCESS: return CUSOLVER_STATUS_SUCCESS;
     case CUDA_ERROR_INVALID_VALUE: return CUSOLVER_STATUS_INVALID_VALUE;
+    case CUDA_ERROR_OUT_OF_MEMORY: return CUSOLVER_STATUS_ALLOC_FAILED;
+    case CUDA_ERROR_UNKNOWN: return CUSOLVER_STATUS_INTERNAL_ERROR;
     case CUDA_ERROR_NOT_INITIALIZED:
     case CUDA_ERROR_INVALID_CONTEXT:
     case CUDA_ERROR_CONTEXT_IS_DESTROYED:
@@ -37,7 +39,10 @@ Operand workspaceAt(Type type, const void *pointer, int64_t length, int64_t need
 using namespace standin;
 
 cusolverStatus_t cusolverDnCreate(cusolverDnHandle_t *result) {
-  return solverCall(__func__, "", [&] { giveHandle(result, create<SolverHandle>()); });
+  return solverCall(__func__, "", [&] {
+    requireRoomToStart(CUDA_ERROR_UNKNOWN);
+    giveHandle(result, create<SolverHandle>());
+  });
 }
 
 cusolverStatus_t cusolverDnDestroy(cusolverDnHandle_t handle) {

@@ -1,6 +1,9 @@
 #include "context.h"
 
+#include <cstring>
 #include <vector>
+
+#include "injection.h"
 
 namespace standin {
 namespace {
@@ -8,10 +11,21 @@ namespace {
 thread_local Context *current = nullptr;
 
 // State is never destructed, because a program may still call the driver from its exit handlers.
-Context &primaryContext(CUdevice device) {
+Context &contextOf(CUdevice device) {
   static auto &contexts = *new std::map<CUdevice, Context>;
-  requireDevice(device);
   return contexts.try_emplace(device, Context{device}).first->second;
+}
+
+Context &primaryContext(CUdevice device) {
+  requireDevice(device);
+  return contextOf(device);
+}
+
+bool mentions(const char *name, std::initializer_list<const char *> words) {
+  for (const char *word : words) {
+    if (std::strstr(name, word)) return true;
+  }
+  return false;
 }
 
 CUcontext handleOf(Context *context) { return reinterpret_cast<CUcontext>(context); }
@@ -27,12 +41,30 @@ void releaseLastReference(Context &context) {
   for (uintptr_t handle : leaked) resources().erase(handle);
   // After a fault every call fails, so nothing could have been freed.
   bool faulted = context.fault != CUDA_SUCCESS;
-  context = Context{context.device};
+  if (!context.isGone) context = Context{context.device};
   if (leaked.empty() || faulted) return;
   throw Violation{CUDA_ERROR_ILLEGAL_STATE, text("the context was released with %zu leaked: ", leaked.size()) + names};
 }
 
 }  // namespace
+
+CUresult injectFailure(const char *name, CUresult passing) {
+  Injected injected = injectAt(name);
+  if (injected == Injected::NOTHING) return CUDA_SUCCESS;
+  if (injected == Injected::LOSS) {
+    Context &context = current ? *current : contextOf(0);
+    context.isGone = true;
+    throw Refusal{context.fault = CUDA_ERROR_ILLEGAL_ADDRESS};
+  }
+  // None of these can run out of memory. The first kind do their work all the same, so that a leak is the caller's.
+  if (mentions(name, {"Free", "Destroy", "Unload", "Release", "Synchronize"})) return CUDA_ERROR_UNKNOWN;
+  throw Refusal{mentions(name, {"Query", "SetCurrent"}) ? CUDA_ERROR_UNKNOWN : passing};
+}
+
+void requireRoomToStart(CUresult otherwise) {
+  constexpr size_t NEEDED_BYTES = 4 << 20;
+  if (settings().memoryBytes - currentContext().allocatedBytes < NEEDED_BYTES) throw Refusal{otherwise};
+}
 
 std::mutex &driverLock() {
   static auto &lock = *new std::mutex;

@@ -19,6 +19,7 @@ struct Context {
   int retainCount = 0;
   size_t allocatedBytes = 0;
   CUresult fault = CUDA_SUCCESS;  // Sticky, until the last release.
+  bool isGone = false;            // An injected loss outlasts that too.
 };
 
 // Anything that must be destroyed before its context is released.
@@ -72,14 +73,22 @@ inline void require(bool condition, const char *complaint) {
 // One lock guards all state. Kernels run while it is held.
 std::mutex &driverLock();
 
+// Counts a call, and throws a Refusal if it is the one to fail. If it is to do its work first, returns its result.
+CUresult injectFailure(const char *name, CUresult passing);
+
+// A library does not say so when it has no room to start in.
+void requireRoomToStart(CUresult otherwise);
+
 // Traces a call, runs its body under the lock, and turns what the body throws into a result.
+// `passing` is how it fails on demand.
 template <class Body>
-CUresult call(const char *name, const std::string &arguments, Body body) {
+CUresult call(const char *name, const std::string &arguments, Body body, CUresult passing = CUDA_ERROR_OUT_OF_MEMORY) {
   std::lock_guard<std::mutex> lock(driverLock());
   trace(name, arguments);
   try {
+    CUresult result = injectFailure(name, passing);
     body();
-    return CUDA_SUCCESS;
+    return result;
   } catch (const Refusal &refusal) {
     return refusal.result;
   } catch (const Violation &violation) {

@@ -67,6 +67,7 @@ constexpr ErrorText ERROR_TEXTS[] = {
     ERROR_TEXT(CUDA_ERROR_MISALIGNED_ADDRESS, "a kernel used a misaligned address"),
     ERROR_TEXT(CUDA_ERROR_LAUNCH_FAILED, "queued work failed"),
     ERROR_TEXT(CUDA_ERROR_NOT_SUPPORTED, "the stand-in does not support this"),
+    ERROR_TEXT(CUDA_ERROR_UNKNOWN, "the call was told to fail"),
 };
 
 CUresult describeError(CUresult error, const char **result, const char *ErrorText::*field) {

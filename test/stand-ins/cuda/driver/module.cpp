@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cstring>
 
 #include "compile.h"
@@ -125,14 +126,19 @@ using namespace standin;
 CUresult cuModuleLoadDataEx(CUmodule *result, const void *image, unsigned count, CUjit_option *options, void **values) {
   // Outside the lock, so that other threads go on meanwhile.
   Compilation compilation = compile(image ? static_cast<const char *>(image) : "");
-  return call(__func__, "", [&] {
+  // On demand, one module finds no room, and the next does not compile.
+  static std::atomic<int> loaded;
+  CUresult passing = loaded % 2 ? CUDA_ERROR_INVALID_PTX : CUDA_ERROR_OUT_OF_MEMORY;
+  auto load = [&] {
     currentContext();
     require(image, "the image is null");
     fillLogs(count, options, values, compilation.log);
     if (compilation.outcome == Compilation::INVALID_PTX) throw Refusal{CUDA_ERROR_INVALID_PTX};
     if (compilation.outcome == Compilation::UNSUPPORTED) throw Violation{CUDA_ERROR_NOT_SUPPORTED, compilation.log};
     giveHandle(result, create<Module>(compilation.library));
-  });
+    loaded++;
+  };
+  return call(__func__, "", load, passing);
 }
 
 CUresult cuModuleGetFunction(CUfunction *result, CUmodule handle, const char *name) {
