@@ -79,6 +79,11 @@ export async function fullRun(lw, device, errors, arrays = []) {
     () => a.mul(b).add(1).abs(),
     AB.map((value) => Math.abs(value + 1)),
   );
+  await gives(
+    "a scaled product",
+    () => a.mul(b).multiply(-2),
+    AB.map((value) => -2 * value),
+  );
   const right = await upload(AB);
   await gives("a solution", () => lw.linalg.solve(a, right), B, 1e-4);
   const wave = await upload(
@@ -95,7 +100,11 @@ export async function fullRun(lw, device, errors, arrays = []) {
     // Only the CPU takes rows through a reduction and its users in one kernel.
     const table = large.get(`:${2 ** 18}`).reshape([-1, 512]);
     const below = list(2 ** 18, (at) => (at % 512) - 511);
-    await gives("rows", () => table.subtract(table.max({ axis: 1, keepDims: true })).T.copy().T, below);
+    const lowered = () => table.subtract(table.max({ axis: 1, keepDims: true }));
+    await gives("rows", lowered, below);
+    // With no pause after it is made, it is still pending when another kind of work takes it apart.
+    let kept;
+    await gives("rows that are taken apart", () => (kept ??= lowered()).min(0), below.slice(0, 512));
   }
 
   const c = await upload(B);

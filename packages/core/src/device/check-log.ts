@@ -15,33 +15,39 @@ export interface OpenCheck extends Check {
   readonly explain: (evidence: BigInt64Array) => Error;
 }
 
+/** What the log needs of its runtime. */
+interface Owner {
+  readonly isAwaited: boolean;
+  allocate(dtype: "int64", size: number): Buffer;
+  downloadAsync(buffer: Buffer, data: Uint8Array): Promise<void>;
+}
+
 const buffersOf = (checks: readonly OpenCheck[]): Buffer[] => [...new Set(checks.map(({ buffer }) => buffer))];
 
 /** Brings the results of one device's checks to the host, only when someone needs them. */
 export class CheckLog {
   private readonly driver: Driver;
-  private readonly allocate: (size: number) => Buffer;
+  private readonly owner: Owner;
   private buffer: Buffer | undefined;
   private slotsUsed = 0;
   private added = 0;
-  private awaited = 0;
   private readonly evidence = new BigInt64Array(SLOTS);
   private readonly evidenceBytes = new Uint8Array(this.evidence.buffer);
   private open: OpenCheck[] = [];
   /** Failures that nobody has been told of. */
   private unreported: Error[] = [];
 
-  constructor(driver: Driver, allocateInt64: (size: number) => Buffer) {
+  constructor(driver: Driver, owner: Owner) {
     this.driver = driver;
-    this.allocate = allocateInt64;
+    this.owner = owner;
   }
 
   /** Makes sure that the next `count` checks can be added without settling the earlier ones in between. */
   reserve(count: number): void {
     if (this.buffer && this.slotsUsed + count * EVIDENCE_WORDS <= SLOTS) return;
     // At other times, few open checks keep each array's list of them short.
-    if (this.awaited === 0 || buffersOf(this.open).length >= MOST_OPEN_BUFFERS) this.settle();
-    const buffer = this.allocate(SLOTS);
+    if (!this.owner.isAwaited || buffersOf(this.open).length >= MOST_OPEN_BUFFERS) this.settle();
+    const buffer = this.owner.allocate("int64", SLOTS);
     this.driver.upload(buffer.memory, new Uint8Array(buffer.bytes));
     this.buffer = buffer;
     this.slotsUsed = 0;
@@ -71,18 +77,12 @@ export class CheckLog {
     }
   }
 
-  /** Says that the program is free to do other work until this download has arrived. */
-  awaiting(download: Promise<void>): Promise<void> {
-    this.awaited++;
-    return download.finally(() => this.awaited--);
-  }
-
   async requireAsync(checks: readonly Check[]): Promise<void> {
     if (checks.some((check) => check.failure === undefined)) {
       const open = [...this.open];
       const evidence = new BigInt64Array(SLOTS);
       for (const buffer of buffersOf(open)) {
-        await this.awaiting(this.driver.downloadAsync(buffer.memory, new Uint8Array(evidence.buffer)));
+        await this.owner.downloadAsync(buffer, new Uint8Array(evidence.buffer));
         this.record(open, buffer, evidence);
       }
     }

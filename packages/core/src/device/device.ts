@@ -61,6 +61,11 @@ export class Device implements DeviceInfo {
     return this.#lost !== undefined;
   }
 
+  /** For work that is only noted for now, and so would not find out that the device is lost. */
+  requireWorking(): void {
+    this.#lost?.loss.check();
+  }
+
   has(dtype: DType): boolean {
     return realOf(dtype) !== "float64" || this.runtime.driver.capabilities.float64;
   }
@@ -86,7 +91,7 @@ export class Device implements DeviceInfo {
 
   open(): Runtime {
     if (this.#runtime) return this.#runtime;
-    this.#lost?.loss.check();
+    this.requireWorking();
     if (this.#isClosed) throw new DeviceError(`${this} has been shut down, since the process is exiting.`);
     const { driver, schedules } = this.#offer.open();
     this.#schedules = withPrecompilation(schedules);

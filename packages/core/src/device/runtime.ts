@@ -40,7 +40,7 @@ export class Runtime {
     this.ownDriver = driver;
     // A pool is trimmed from a timer, and during other devices' calls. A loss is for this device's next call to report.
     this.pool = new Pool(given.loss ? { ...driver, synchronize: () => ignoringFailure(driver.synchronize) } : driver);
-    this.checks = new CheckLog(driver, (size) => this.allocate("int64", size));
+    this.checks = new CheckLog(driver, this);
     openRuntimes.add(this);
     this.chooseDriver();
   }
@@ -117,6 +117,11 @@ export class Runtime {
     } finally {
       this.pool.awaitedReads--;
     }
+  }
+
+  /** Whether a read is awaited, so that the program has other things to do than to wait for the device. */
+  get isAwaited(): boolean {
+    return this.pool.awaitedReads > 0;
   }
 
   /** The most bytes that arrays may hold. */
