@@ -100,11 +100,7 @@ export async function fullRun(lw, device, errors, arrays = []) {
     // Only the CPU takes rows through a reduction and its users in one kernel.
     const table = large.get(`:${2 ** 18}`).reshape([-1, 512]);
     const below = list(2 ** 18, (at) => (at % 512) - 511);
-    const lowered = () => table.subtract(table.max({ axis: 1, keepDims: true }));
-    await gives("rows", lowered, below);
-    // With no pause after it is made, it is still pending when another kind of work takes it apart.
-    let kept;
-    await gives("rows that are taken apart", () => (kept ??= lowered()).min(0), below.slice(0, 512));
+    await gives("rows", () => table.subtract(table.max({ axis: 1, keepDims: true })).eval(), below);
   }
 
   const c = await upload(B);

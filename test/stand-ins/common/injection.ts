@@ -40,6 +40,13 @@ export class Injection {
     this.write([this.calls + ahead, ...FIELDS[manner], 0]);
   }
 
+  /** Fails the next calls of one name, in passing. */
+  failNext(name: string, times = 1): void {
+    const padded = new Uint8Array(PLAN_BYTES - NAME_OFFSET);
+    padded.set(Buffer.from(name));
+    this.write([0, FIELDS.once[0], times, 1, ...new Int32Array(padded.buffer)]);
+  }
+
   /** No more calls fail, except that a lost device stays lost. */
   stop(): void {
     const plan = readFileSync(this.path);
