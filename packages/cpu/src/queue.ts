@@ -50,7 +50,7 @@ export class Queue {
 
   /** Waits for the queue. It comes back to JavaScript now and then, since only there can a worker be terminated. */
   wait(): void {
-    while (!this.native.drainBriefly());
+    while (!this.isDoneSoon());
   }
 
   /** Settles once the work queued so far is done. `held` stays alive until then. */
@@ -59,6 +59,11 @@ export class Queue {
       this.waiters.push(() => resolve(held));
       this.native.mark();
     });
+  }
+
+  /** A function of its own, since the interpreter looks for a termination on each call, but not on each turn of a loop. */
+  private isDoneSoon(): boolean {
+    return this.native.drainBriefly();
   }
 }
 

@@ -90,6 +90,24 @@ void addLastCall(Call call) {
   stateOf(call).lastCalls.add(integer(call[0]), integer(call[1]), words.Data(), words.ElementLength());
 }
 
+Napi::Value beginCalls(Call call) {
+  const auto first = call[1].As<Napi::BigUint64Array>(), last = call[2].As<Napi::BigUint64Array>();
+  if (!first.Data() || !last.Data()) return {};
+  return Napi::BigInt::New(call.Env(), stateOf(call).lastCalls.begin(integer(call[0]), first.Data(), first.ElementLength(),
+                                                                     last.Data(), last.ElementLength()));
+}
+
+Napi::Value expectHandle(Call call) {
+  const auto words = call[2].As<Napi::BigUint64Array>();
+  return address(call, stateOf(call).lastCalls.expect(integer(call[0]), integer(call[1]), words.Data(), words.ElementLength()));
+}
+
+Napi::Value settleHandle(Call call) {
+  return Napi::BigInt::New(call.Env(), stateOf(call).lastCalls.settle(call[0].As<Napi::Boolean>()));
+}
+
+void makeLastCall(Call call) { stateOf(call).lastCalls.makeNow(integer(call[0])); }
+
 void removeLastCall(Call call) { stateOf(call).lastCalls.remove(integer(call[0])); }
 
 void stopQueue(State* state) { state->queue->stop(); }
@@ -194,6 +212,10 @@ Napi::Value create(Call call) {
   offer<keepLibrary>(exports, "keepLibrary", state);
   offer<callOnce>(exports, "callOnce", state);
   offer<addLastCall>(exports, "addLastCall", state);
+  offer<beginCalls>(exports, "beginCalls", state);
+  offer<expectHandle>(exports, "expectHandle", state);
+  offer<settleHandle>(exports, "settleHandle", state);
+  offer<makeLastCall>(exports, "makeLastCall", state);
   offer<removeLastCall>(exports, "removeLastCall", state);
   offer<start>(exports, "start", state);
   offer<submit>(exports, "submit", state);

@@ -28,8 +28,8 @@ struct Run {
 
 // In the C calling conventions of x86-64 and arm64, a routine ignores words past those that it takes.
 template <size_t... At>
-void invoke(uint64_t routine, const uint64_t* words, std::index_sequence<At...>) {
-  reinterpret_cast<void (*)(decltype(uint64_t(At))...)>(routine)(words[At]...);
+uint64_t invoke(uint64_t routine, const uint64_t* words, std::index_sequence<At...>) {
+  return reinterpret_cast<uint64_t (*)(decltype(uint64_t(At))...)>(routine)(words[At]...);
 }
 
 // Bounds the calls that the whole process makes at once, whichever of Node's threads queued them.

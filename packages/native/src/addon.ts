@@ -32,7 +32,15 @@ export interface Addon {
   callOnce(routine: number): void;
   /** A call to make when this thread ends. See `Will`. */
   addLastCall(rank: number, routine: number, args: BigUint64Array): void;
+  /** Adds such a call, whose next argument is the handle that a library then writes to the returned address. */
+  expectHandle(rank: number, routine: number, args: BigUint64Array): number;
+  /** Returns that handle, and keeps its call or drops it. */
+  settleHandle(keepsCall: boolean): bigint;
   removeLastCall(rank: number): void;
+  /** Makes `first`, and unless that gives null, adds `last` with the result as its first word. Each begins with its routine. */
+  beginCalls(rank: number, first: BigUint64Array, last: BigUint64Array): bigint;
+  /** Makes a last call now, and removes it. */
+  makeLastCall(rank: number): void;
 
   /** Starts the queue, and returns the 8-byte slots that `submit` reads. */
   start(threads: number, onMarker: () => void): ArrayBuffer;

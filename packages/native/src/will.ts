@@ -8,6 +8,8 @@ const RANKS_IN_WILL = 2 ** 36;
 
 let wills = 0;
 
+const wordsOf = (args: readonly Word[]): BigUint64Array => BigUint64Array.from(args, (word) => BigInt(word ?? 0));
+
 /**
  * What one owner has from a library, and how to give it back. `worker.terminate()` runs no JavaScript, not even `exit`
  * listeners, so the addon makes these calls when a worker ends, once the CPU's queue has stopped. Later wills go first.
@@ -28,6 +30,39 @@ export class Will {
     this.leave(key, ++this.added, routine, args);
   }
 
+  /**
+   * As `add`, for a handle that a C function writes through a pointer, which `make` passes on as `out`. Making takes long,
+   * and a worker that is terminated meanwhile never sees the result. `make` says whether it succeeded, or throws. The
+   * handle is the last word of its release, and `keyOf` names it for `revoke`.
+   */
+  create(
+    release: readonly [routine: number | undefined, ...args: Word[]],
+    make: (out: bigint) => boolean,
+    keyOf: (handle: bigint) => unknown = (handle) => handle,
+  ): bigint | undefined {
+    const [routine, ...args] = release;
+    const rank = this.lowest + ++this.added;
+    const out = addon().expectHandle(rank, routine as number, wordsOf(args));
+    let isMade = false;
+    let handle: bigint;
+    try {
+      isMade = make(BigInt(out));
+    } finally {
+      handle = addon().settleHandle(isMade && this.ranks !== undefined);
+    }
+    if (isMade) this.ranks?.set(keyOf(handle), rank);
+    return isMade ? handle : undefined;
+  }
+
+  /**
+   * For what must be ended exactly once, wherever a worker is terminated. It makes the call `first`, and leaves `last` to
+   * be made on its result, in one step. Each is an address and its words. `end` makes `last` at once.
+   */
+  begin(first: readonly Word[], last: readonly Word[]): { readonly result: bigint; end(): void } {
+    const rank = this.lowest + RANKS_IN_WILL - ++this.added;
+    return { result: addon().beginCalls(rank, wordsOf(first), wordsOf(last)), end: () => addon().makeLastCall(rank) };
+  }
+
   /** Comes before the owner's own release, so that nothing can be released twice. */
   revoke(key: unknown): void {
     const rank = this.ranks?.get(key);
@@ -43,8 +78,7 @@ export class Will {
   private leave(key: unknown, place: number, routine: number | undefined, args: readonly Word[]): void {
     if (!this.ranks || routine === undefined) return;
     this.revoke(key);
-    const words = BigUint64Array.from(args, (word) => BigInt(word ?? 0));
     this.ranks.set(key, this.lowest + place);
-    addon().addLastCall(this.lowest + place, routine, words);
+    addon().addLastCall(this.lowest + place, routine, wordsOf(args));
   }
 }
