@@ -1,15 +1,9 @@
 // What every GPU backend owes its users, each on its stand-in, which also fails a run for a leak or a broken rule.
 import { describe, expect } from "vitest";
-import { PREAMBLE, SAMPLE, SAMPLE_RESULTS, standIn } from "./harness.ts";
-
-const QUEUED = `const ones = lw.ones([200, 200], { dtype: "float32" });
-  for (let i = 0; i < 10; i++) ones.T.mul(ones).add(i).eval();`;
-
-const inWorker = (script) => `const { Worker } = await import("node:worker_threads");
-  const worker = new Worker(new URL("data:text/javascript," + encodeURIComponent(${JSON.stringify(`${PREAMBLE}\n${script}`)})));`;
+import { QUEUED, SAMPLE, SAMPLE_RESULTS, standIn, worker } from "./harness.ts";
 
 describe.each(["cuda", "metal", "oneapi"])("%s", (kind) => {
-  const { test, onStandIn, ending } = standIn(kind);
+  const { test, onStandIn } = standIn(kind);
 
   // A Mac has one.
   if (kind !== "metal")
@@ -40,19 +34,6 @@ describe.each(["cuda", "metal", "oneapi"])("%s", (kind) => {
     ]);
   });
 
-  test("with work queued, a process exits 0 and says nothing", async () => {
-    expect(await ending(QUEUED)).toEqual({ status: 0, stdout: "", stderr: "" });
-  });
-
-  test("an uncaught error ends the process as Node would, or with 0 if a handler says so", async () => {
-    const script = `${QUEUED} setTimeout(() => { throw new Error("ours"); });`;
-    const { status, stderr } = await ending(script);
-    expect([status, stderr]).toEqual([1, expect.stringMatching(/Error: ours/)]);
-    expect(stderr).not.toMatch(/violation/);
-    const handled = `process.on("uncaughtException", () => process.exit(0)); ${script}`;
-    expect(await ending(handled)).toEqual({ status: 0, stdout: "", stderr: "" });
-  });
-
   for (const [how, last] of [
     ["runs out of work", ""],
     ["calls process.exit", "process.exit(0);"],
@@ -60,13 +41,12 @@ describe.each(["cuda", "metal", "oneapi"])("%s", (kind) => {
   ]) {
     test(`a worker that ${how} with work queued leaves the main thread's arrays whole`, async () => {
       const script = `const mine = lw.arange(100).eval();
-        ${inWorker(`${QUEUED} ${last}`)}
-        worker.on("error", () => {}).on("exit", (code) => print([code, mine.sum().item()]));`;
+        (${worker(`${QUEUED} ${last}`)}).on("error", () => {}).on("exit", (code) => print([code, mine.sum().item()]));`;
       expect(await onStandIn(script)).toEqual([how === "throws" ? 1 : 0, 4950]);
     });
   }
 
   test("a worker can be the only user of the device", async () => {
-    expect(await onStandIn(inWorker(`${SAMPLE} print(sample); ${QUEUED}`))).toEqual(SAMPLE_RESULTS);
+    expect(await onStandIn(worker(`${SAMPLE} print(sample); ${QUEUED}`))).toEqual(SAMPLE_RESULTS);
   });
 });

@@ -11,10 +11,14 @@ export const PREAMBLE = `import * as lw from ${JSON.stringify(new URL("../../dis
   const print = (value) => console.log(JSON.stringify(value));
   const failure = (action) => { try { action(); } catch (error) { return error.name + ": " + error.message; } };`;
 
+/** A process that hangs must not outlive the tests. */
+const MOST_MS = 900_000;
+
 /** Runs a command, and gives how it ended. */
 export function run([command, ...args], settings = {}) {
   return new Promise((resolve) => {
-    execFile(command, args, { env: { ...process.env, ...settings } }, (error, stdout, stderr) =>
+    const options = { env: { ...process.env, ...settings }, timeout: MOST_MS, killSignal: "SIGKILL" };
+    execFile(command, args, options, (error, stdout, stderr) =>
       resolve({ status: error ? (error.code ?? error.signal) : 0, stdout, stderr }),
     );
   });
@@ -22,6 +26,13 @@ export function run([command, ...args], settings = {}) {
 
 /** The command that runs a script with the built package as `lw`, and with `print` and `failure`. */
 export const node = (script) => [process.execPath, "--input-type=module", "--eval", `${PREAMBLE}\n${script}`];
+
+/** An expression that starts a worker on such a script, which also has `parentPort` and `workerData`. */
+export function worker(script, workerData = "undefined") {
+  const source = `${PREAMBLE}\nimport { parentPort, workerData } from "node:worker_threads";\n${script}`;
+  const url = `new URL("data:text/javascript," + encodeURIComponent(${JSON.stringify(source)}))`;
+  return `new (await import("node:worker_threads")).Worker(${url}, { workerData: ${workerData} })`;
+}
 
 /** What a command printed as JSON. It must succeed. */
 export async function printed(command, settings) {
@@ -31,8 +42,8 @@ export async function printed(command, settings) {
 }
 
 /** A test that is skipped if something is missing, except in CI, which must have everything. */
-export const testUnless = (missing) => (name, body) =>
-  test(name, (context) => {
+export const testUnless = (missing) => (name, body, timeout) =>
+  test(name, timeout ? { timeout } : {}, (context) => {
     if (missing && process.env.CI) throw new Error(missing);
     if (missing) context.skip(missing);
     return body();
@@ -72,6 +83,10 @@ export function standIn(kind, defaults = { LANEWISE_DEVICE: kind }) {
       }),
   };
 }
+
+/** Leaves kernels and vendor routines on the queue. */
+export const QUEUED = `const ones = lw.ones([200, 200], { dtype: "float32" });
+  for (let i = 0; i < 10; i++) ones.T.mul(ones).add(i).eval();`;
 
 /** Reaches each schedule, and gives results that `SAMPLE_RESULTS` has from arithmetic. */
 export const SAMPLE = `
