@@ -102,7 +102,7 @@ export class HostCompiler extends CpuCompiler {
 
     const [jit, generator]: Pointer[][] = [[null], [null]];
     llvm.check(api.LLVMOrcCreateLLJIT(jit, null));
-    [this.jit] = jit;
+    this.jit = llvm.keep(jit[0], "LLVMOrcDisposeLLJIT");
     this.symbols = api.LLVMOrcLLJITGetMainJITDylib(this.jit);
     // On a processor without an instruction for it, LLVM calls the C library's `fma` or `floor`.
     const prefix = api.LLVMOrcLLJITGetGlobalPrefix(this.jit);
@@ -112,18 +112,17 @@ export class HostCompiler extends CpuCompiler {
 
   /** Loads the object file that a source was compiled to. Kernels with the same source share one copy. */
   load(source: string, object: Uint8Array): HostCode {
-    const { llvm, loaded } = this;
+    const { loaded } = this;
     const symbol = symbolOf(source);
     const code = loaded.get(symbol) ?? { ...this.link(symbol, object), users: 0 };
     loaded.set(symbol, code);
     code.users++;
     return {
       address: code.address,
-      unload() {
+      unload: () => {
         if (--code.users > 0) return;
         loaded.delete(symbol);
-        llvm.check(llvm.api.LLVMOrcResourceTrackerRemove(code.tracker));
-        llvm.api.LLVMOrcReleaseResourceTracker(code.tracker);
+        this.unlink(code.tracker);
       },
     };
   }
@@ -132,9 +131,29 @@ export class HostCompiler extends CpuCompiler {
     const { llvm } = this;
     const { api } = llvm;
     const tracker = api.LLVMOrcJITDylibCreateResourceTracker(this.symbols);
-    llvm.check(api.LLVMOrcLLJITAddObjectFileWithRT(this.jit, tracker, llvm.memoryBuffer(object)));
+    llvm.keep(tracker, "LLVMOrcReleaseResourceTracker");
     const address = [0];
-    llvm.check(api.LLVMOrcLLJITLookup(this.jit, address, symbol));
+    try {
+      llvm.check(api.LLVMOrcLLJITAddObjectFileWithRT(this.jit, tracker, llvm.memoryBuffer(object)));
+      llvm.check(api.LLVMOrcLLJITLookup(this.jit, address, symbol));
+    } catch (error) {
+      // The symbol would stay defined, and stand in the way of every later try.
+      this.unlink(tracker);
+      throw error;
+    }
     return { address: Number(address[0]), tracker };
+  }
+
+  private unlink(tracker: Pointer): void {
+    const { api } = this.llvm;
+    const error = api.LLVMOrcResourceTrackerRemove(tracker);
+    this.llvm.forget(tracker);
+    api.LLVMOrcReleaseResourceTracker(tracker);
+    // LLVM keeps each symbol's name until it is told to look for dead ones. Kernels are unloaded all together.
+    if (this.loaded.size === 0) {
+      const session = api.LLVMOrcLLJITGetExecutionSession(this.jit);
+      api.LLVMOrcSymbolStringPoolClearDeadEntries(api.LLVMOrcExecutionSessionGetSymbolStringPool(session));
+    }
+    this.llvm.check(error);
   }
 }

@@ -1,4 +1,12 @@
-import { type Bindings, ffi, findConfiguredLibrary, type LibraryReport, type SharedLibrary } from "@lanewise/native";
+import {
+  addon,
+  type Bindings,
+  ffi,
+  findConfiguredLibrary,
+  type LibraryReport,
+  type SharedLibrary,
+  Will,
+} from "@lanewise/native";
 
 const OLDEST = 15;
 const NEWEST = 22;
@@ -14,6 +22,9 @@ const PROTOTYPES = {
 
   LLVMContextCreate: "void *()",
   LLVMContextDispose: "void (void *)",
+  LLVMContextSetDiagnosticHandler: "void (void *, void *, void *)",
+  LLVMGetDiagInfoSeverity: "int (void *)",
+  LLVMGetDiagInfoDescription: "void *(void *)",
   LLVMCreateMemoryBufferWithMemoryRangeCopy: "void *(const void *, size_t, const char *)",
   LLVMGetBufferStart: "void *(void *)",
   LLVMGetBufferSize: "size_t (void *)",
@@ -32,6 +43,9 @@ const PROTOTYPES = {
 
   LLVMOrcCreateLLJIT: "void *(_Out_ void **, void *)",
   LLVMOrcLLJITGetMainJITDylib: "void *(void *)",
+  LLVMOrcLLJITGetExecutionSession: "void *(void *)",
+  LLVMOrcExecutionSessionGetSymbolStringPool: "void *(void *)",
+  LLVMOrcSymbolStringPoolClearDeadEntries: "void (void *)",
   LLVMOrcLLJITGetGlobalPrefix: "char (void *)",
   LLVMOrcCreateDynamicLibrarySearchGeneratorForProcess: "void *(_Out_ void **, char, void *, void *)",
   LLVMOrcJITDylibAddGenerator: "void (void *, void *)",
@@ -42,8 +56,13 @@ const PROTOTYPES = {
   LLVMOrcReleaseResourceTracker: "void (void *)",
 };
 
+const SEVERITY_ERROR = 0;
+
+let handlerType: ReturnType<ReturnType<typeof ffi>["pointer"]> | undefined;
+
 export type Pointer = bigint | null;
-export type BackEnd = "X86" | "AArch64" | "NVPTX";
+const BACK_ENDS = ["X86", "AArch64", "NVPTX"] as const;
+export type BackEnd = (typeof BACK_ENDS)[number];
 
 /** One loaded libLLVM, through its C interface. */
 export class Llvm implements LibraryReport {
@@ -51,6 +70,7 @@ export class Llvm implements LibraryReport {
   readonly version: string;
   readonly major: number;
   private readonly library: SharedLibrary;
+  private readonly will = new Will();
 
   constructor(library: SharedLibrary) {
     this.library = library;
@@ -67,11 +87,27 @@ export class Llvm implements LibraryReport {
     return this.library.has(`LLVMInitialize${backEnd}Target`);
   }
 
+  /**
+   * LLVM's list of targets is the whole process's, and has no lock. So every target that any thread might want is put
+   * on it before any thread reads it.
+   */
   initialise(backEnd: BackEnd): void {
-    for (const part of ["TargetInfo", "Target", "TargetMC", "AsmPrinter"]) {
-      const name = `LLVMInitialize${backEnd}${part}`;
-      this.library.bind({ [name]: "void ()" })[name]();
+    const parts = ["Target", "TargetMC", "AsmPrinter"].map((part) => backEnd + part);
+    for (const name of [...BACK_ENDS.map((each) => `${each}TargetInfo`), ...parts]) {
+      const address = this.library.addressOf(`LLVMInitialize${name}`);
+      if (address !== undefined) addon().callOnce(address);
     }
+  }
+
+  /** Has an object disposed of when a worker ends, the newest first. */
+  keep(object: Pointer, dispose: `LLVM${string}`): Pointer {
+    this.will.add(object, this.library.addressOf(dispose), object);
+    return object;
+  }
+
+  /** Comes before disposing of an object that was kept. */
+  forget(object: Pointer): void {
+    this.will.revoke(object);
   }
 
   /** Reads and frees a string that LLVM allocated. */
@@ -96,6 +132,31 @@ export class Llvm implements LibraryReport {
     const failed = call(message);
     const text = this.takeMessage(message[0]);
     if (failed) throw new Error(`LLVM: ${text}`);
+  }
+
+  /**
+   * Calls `use` with a context that is disposed of afterwards. LLVM would end the process on an error in a pass. Here
+   * the pass goes on, and `checkPasses` throws.
+   */
+  withContext<Result>(use: (context: Pointer, checkPasses: () => void) => Result): Result {
+    const { api } = this;
+    let failure: string | undefined;
+    handlerType ??= ffi().pointer(ffi().proto("void", ["void *", "void *"]));
+    const handler = ffi().register((diagnostic: Pointer) => {
+      if (api.LLVMGetDiagInfoSeverity(diagnostic) === SEVERITY_ERROR)
+        failure ??= this.takeMessage(api.LLVMGetDiagInfoDescription(diagnostic));
+    }, handlerType);
+    const context = this.keep(api.LLVMContextCreate(), "LLVMContextDispose");
+    try {
+      api.LLVMContextSetDiagnosticHandler(context, handler, null);
+      return use(context, () => {
+        if (failure !== undefined) throw new Error(`LLVM: ${failure}`);
+      });
+    } finally {
+      this.forget(context);
+      api.LLVMContextDispose(context);
+      ffi().unregister(handler);
+    }
   }
 
   memoryBuffer(bytes: Uint8Array): Pointer {

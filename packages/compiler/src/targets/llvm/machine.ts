@@ -39,8 +39,9 @@ export class Machine {
     const model = farCode ? [RELOCATION.static, CODE_MODEL.large] : [RELOCATION.pic, CODE_MODEL.default];
     this.llvm = llvm;
     this.handle = api.LLVMCreateTargetMachine(target[0], triple, cpu, features, CODEGEN_LEVEL_DEFAULT, ...model);
+    llvm.keep(this.handle, "LLVMDisposeTargetMachine");
     this.passes = passes;
-    this.passOptions = api.LLVMCreatePassBuilderOptions();
+    this.passOptions = llvm.keep(api.LLVMCreatePassBuilderOptions(), "LLVMDisposePassBuilderOptions");
 
     const layout = api.LLVMCreateTargetDataLayout(this.handle);
     const layoutText = llvm.takeMessage(api.LLVMCopyStringRepOfTargetData(layout));
@@ -52,25 +53,27 @@ export class Machine {
     const { llvm, handle } = this;
     const { api } = llvm;
     // A context owns its module, and never frees a constant, so each compilation gets its own.
-    const context = api.LLVMContextCreate();
-    try {
+    return llvm.withContext((context, checkPasses) => {
       const module: Pointer[] = [null];
       const text = llvm.memoryBuffer(Buffer.from(this.preamble + source));
       llvm.checkStatus((message) => api.LLVMParseIRInContext(context, text, module, message));
       // The code generator would end the process on an invalid module.
       llvm.checkStatus((message) => api.LLVMVerifyModule(module[0], RETURN_STATUS, message));
       llvm.check(api.LLVMRunPasses(module[0], this.passes, handle, this.passOptions));
+      checkPasses();
 
       const output: Pointer[] = [null];
-      llvm.checkStatus((message) =>
-        api.LLVMTargetMachineEmitToMemoryBuffer(handle, module[0], FILE_TYPE[fileType], message, output),
-      );
-      const size = api.LLVMGetBufferSize(output[0]);
-      const code: Uint8Array = ffi().decode(api.LLVMGetBufferStart(output[0]), "uint8_t", size);
-      api.LLVMDisposeMemoryBuffer(output[0]);
-      return Buffer.from(code.buffer);
-    } finally {
-      api.LLVMContextDispose(context);
-    }
+      try {
+        llvm.checkStatus((message) =>
+          api.LLVMTargetMachineEmitToMemoryBuffer(handle, module[0], FILE_TYPE[fileType], message, output),
+        );
+        checkPasses();
+        const size = api.LLVMGetBufferSize(output[0]);
+        const code: Uint8Array = ffi().decode(api.LLVMGetBufferStart(output[0]), "uint8_t", size);
+        return Buffer.from(code.buffer);
+      } finally {
+        api.LLVMDisposeMemoryBuffer(output[0]);
+      }
+    });
   }
 }
