@@ -11,6 +11,9 @@ const SWEEP_TIMEOUT = FULL ? 3_600_000 : 180_000;
 /** For each kind of GPU, the calls that cannot fail in passing, so that any failure of theirs counts as a loss. */
 const FATAL_CALLS = {
   cuda: /^cuCtxSetCurrent$|Synchronize$|Query$/,
+  // A command buffer that runs out of memory has done an unknown part of its work.
+  metal: /^commit$/,
+  oneapi: /^$/,
 };
 
 /** The numbers from 1 to `count`; or, as a sample, one from the middle of each of so many parts. */

@@ -23,7 +23,7 @@ function withDevice<Result>(objc: ObjectiveC, use: (device: Id) => Result): Resu
     const device = metal.bind({ MTLCreateSystemDefaultDevice: "void *()" }).MTLCreateSystemDefaultDevice();
     if (!device) throw new DeviceError("Metal finds no GPU.");
     try {
-      return use(device);
+      return use(objc.own(device));
     } finally {
       objc.release(device);
     }

@@ -1,5 +1,5 @@
 import { DeviceError, OutOfMemoryError } from "@lanewise/core";
-import { type Bindings, ffi, findLibrary, type SharedLibrary } from "@lanewise/native";
+import { type Bindings, ffi, findLibrary, type SharedLibrary, Will } from "@lanewise/native";
 import { SELECTORS, type Signature } from "./selectors.ts";
 
 export type Id = bigint;
@@ -53,17 +53,32 @@ export function made(object: Id | null, what: string): Id {
 export class ObjectiveC {
   readonly send: Messages;
   private readonly runtime: Bindings<typeof RUNTIME>;
+  private readonly addresses: Record<"send" | "release", number>;
+  private readonly will = new Will();
+  /** For each object, a key in the will for each reference that we own. */
+  private readonly references = new Map<Id, object[]>();
 
   constructor() {
     const library = findLibrary(["/usr/lib/libobjc.A.dylib"], (candidate) => candidate.has("objc_msgSend"));
     if (!library) throw new DeviceError("Metal is part of macOS, and this machine is not a Mac.");
     this.runtime = library.bind(RUNTIME);
+    this.addresses = {
+      send: library.addressOf("objc_msgSend") as number,
+      release: library.addressOf("objc_release") as number,
+    };
     const signatures = Object.values(SELECTORS).flatMap((messages) => Object.entries<Signature>(messages));
-    const messages = signatures.map(([name, [result, parameters]]) => {
+    const messages = signatures.map(([name, [result, parameters, ownership]]) => {
       // On arm64 variadic arguments go elsewhere than others do, so each signature needs a prototype of its own.
       const send = library.declare("objc_msgSend", foreignType(result), ["id", "SEL", ...parameters].map(foreignType));
       const selector = this.selector(name);
-      return [name, (receiver: Id, ...args: unknown[]) => send(receiver, selector, ...args)];
+      const message = (receiver: Id, ...args: unknown[]) => send(receiver, selector, ...args);
+      const making = (receiver: Id, ...args: unknown[]) => {
+        // An initialiser takes over the reference to its receiver.
+        if (name.startsWith("init")) this.disown(receiver);
+        const object = message(receiver, ...args);
+        return object && this.own(object);
+      };
+      return [name, ownership === "owned" ? making : message];
     });
     this.send = Object.fromEntries(messages);
   }
@@ -78,12 +93,37 @@ export class ObjectiveC {
     return this.send["respondsToSelector:"](object, this.selector(name));
   }
 
+  /** Notes a reference that is ours, so that it is released even if this worker is terminated. */
+  own(object: Id): Id {
+    const key = {};
+    this.will.add(key, this.addresses.release, object);
+    this.references.set(object, [...(this.references.get(object) ?? []), key]);
+    return object;
+  }
+
+  /** Sends a message, and sees to it that its borrowed result gets `last` exactly once: at `end`, or when this thread ends. */
+  begin(receiver: Id, first: Selector, last: Selector): ReturnType<Will["begin"]> {
+    const { send } = this.addresses;
+    return this.will.begin([send, receiver, this.selector(first)], [send, this.selector(last)]);
+  }
+
+  /** Has a message sent before anything is released, if this worker is terminated before `cancel`. */
+  sendAtEnd(receiver: Id, name: Selector): void {
+    this.will.first(receiver, this.addresses.send, receiver, this.selector(name));
+  }
+
+  cancel(receiver: Id): void {
+    this.will.revoke(receiver);
+  }
+
   retain(object: Id): Id {
-    return this.runtime.objc_retain(object);
+    return this.own(this.runtime.objc_retain(object));
   }
 
   release(object: Id | null | undefined): void {
-    if (object) this.runtime.objc_release(object);
+    if (!object) return;
+    this.disown(object);
+    this.runtime.objc_release(object);
   }
 
   /** Node has no autorelease pool of its own, so every message is sent inside one of these. */
@@ -107,6 +147,12 @@ export class ObjectiveC {
 
   describe(error: Id | null): string {
     return error ? this.textOf(this.send.localizedDescription(error)) : "Metal gives no reason.";
+  }
+
+  private disown(object: Id): void {
+    const keys = this.references.get(object);
+    this.will.revoke(keys?.pop());
+    if (keys?.length === 0) this.references.delete(object);
   }
 
   private selector(name: string): bigint {

@@ -17,7 +17,7 @@ export class Queue {
   private readonly objc: ObjectiveC;
   private readonly queue: Id;
   private open: Id | undefined;
-  private encoder: { readonly kind: EncoderKind; readonly id: Id } | undefined;
+  private encoder: { readonly kind: EncoderKind; readonly id: Id; end(): void } | undefined;
   private commands = 0;
   private lateCommit: NodeJS.Immediate | undefined;
   /** Committed, the oldest first. */
@@ -41,7 +41,7 @@ export class Queue {
     this.loss.check();
     this.open ??= this.take(this.objc.send.commandBuffer(this.queue));
     if (this.encoder?.kind !== kind) this.endEncoding();
-    if (kind) this.encoder ??= { kind, id: this.take(this.objc.send[kind](this.open)) };
+    if (kind) this.encoder ??= this.openEncoder(this.open, kind);
     write(this.encoder?.id ?? this.open);
     const number = this.last;
     if (++this.commands >= MOST_COMMANDS || this.hasFinished(number - 1)) this.commit();
@@ -81,6 +81,7 @@ export class Queue {
     this.lateCommit = undefined;
     this.endEncoding();
     this.objc.send.commit(open);
+    this.objc.sendAtEnd(open, "waitUntilCompleted");
     this.unfinished.push(open);
     this.open = undefined;
     this.commands = 0;
@@ -103,14 +104,21 @@ export class Queue {
     if (status < MTL.MTLCommandBufferStatusCompleted) return false;
     if (status === MTL.MTLCommandBufferStatusError)
       this.loss.declare(`a command buffer failed: ${objc.describe(objc.send.error(oldest))}`);
+    objc.cancel(oldest);
     objc.release(this.unfinished.shift());
     this.finished++;
     return true;
   }
 
+  /** Metal ends the process if an encoder is released before it has been ended, or is ended twice. */
+  private openEncoder(commands: Id, kind: EncoderKind): Queue["encoder"] {
+    const { result, end } = this.objc.begin(commands, kind, "endEncoding");
+    return { kind, id: this.take(result), end };
+  }
+
   private endEncoding(): void {
     if (!this.encoder) return;
-    this.objc.send.endEncoding(this.encoder.id);
+    this.encoder.end();
     this.objc.release(this.encoder.id);
     this.encoder = undefined;
   }

@@ -1,4 +1,4 @@
-import { type Handle, type LevelZero, ZE } from "./level-zero.ts";
+import { type Call, type Handle, type LevelZero, ZE } from "./level-zero.ts";
 import { decode, encode, type Fields, type StructureName } from "./structures.ts";
 
 /** A GPU, and what its driver says of it. */
@@ -14,19 +14,17 @@ export interface Gpu {
   readonly queueGroups: readonly Fields<"command_queue_group_properties">[];
 }
 
-type Query = Parameters<LevelZero["call"]>[0];
-
 /** The GPUs of all drivers, with those that have memory of their own first. */
 export function findGpus(api: LevelZero): Gpu[] {
-  const handles = (query: Query, ...args: Handle[]): Handle[] => [
+  const handles = (query: Call, ...args: Handle[]): Handle[] => [
     ...api.list(query, args, (count) => new BigUint64Array(count)),
   ];
-  function one<Name extends StructureName>(query: Query, handle: Handle, name: Name): Fields<Name> {
+  function one<Name extends StructureName>(query: Call, handle: Handle, name: Name): Fields<Name> {
     const bytes = encode(name);
     api.call(query, handle, bytes);
     return decode(name, bytes)[0];
   }
-  function all<Name extends StructureName>(query: Query, handle: Handle, name: Name): Fields<Name>[] {
+  function all<Name extends StructureName>(query: Call, handle: Handle, name: Name): Fields<Name>[] {
     const bytes = api.list(query, [handle], (count) => encode(name, {}, count));
     return decode(name, bytes);
   }

@@ -1,16 +1,56 @@
 import { DeviceLoss } from "@lanewise/core";
-import { type Handle, LevelZero, nameOfResult, ZE } from "./level-zero.ts";
+import { Will } from "@lanewise/native";
+import { type Call, type Handle, LevelZero, nameOfResult, ZE } from "./level-zero.ts";
 
 const LOSSES: readonly number[] = [ZE.ZE_RESULT_ERROR_DEVICE_LOST, ZE.ZE_RESULT_ERROR_DEVICE_REQUIRES_RESET];
 
-/** Level Zero for one GPU, which a failure may show to be lost. */
+/** Level Zero for one GPU. It knows whether the GPU is lost, and how to release all that was made on it. */
 export class GpuCalls extends LevelZero {
   readonly loss = new DeviceLoss();
+  readonly will = new Will();
   private readonly device: Handle;
+  private readonly owned = new Map<Handle, () => void>();
+  private readonly waits: Call[] = [];
 
   constructor(api: LevelZero, device: Handle) {
-    super(api.raw);
+    super(api.library);
     this.device = device;
+  }
+
+  /** Notes the call that releases a handle, and the arguments that come before the handle in it. */
+  own(handle: Handle, release: Call, ...args: Handle[]): Handle {
+    this.will.add(handle, this.library.addressOf(release), ...args, handle);
+    this.owned.set(handle, () => this.raw[release](...args, handle));
+    return handle;
+  }
+
+  /** Nothing could be done about a failure, and the next call finds a loss. */
+  release(handle: Handle): void {
+    const release = this.owned.get(handle);
+    this.owned.delete(handle);
+    this.will.revoke(handle);
+    release?.();
+  }
+
+  /** The last made goes first. */
+  releaseAll(): void {
+    this.revokeWaits();
+    for (const handle of [...this.owned.keys()].reverse()) this.release(handle);
+  }
+
+  /** A step of waiting for the queue when a worker is terminated. */
+  waitAtEnd(call: Call, ...args: bigint[]): void {
+    this.waits.push(call);
+    this.will.first(call, this.library.addressOf(call), ...args);
+  }
+
+  /** Gives up a device that cannot be waited for. If it still runs, its work may use anything, so nothing is released. */
+  abandon(cause: string): Error {
+    if (!this.loss.isDeclared) {
+      this.will.revokeAll();
+      this.owned.clear();
+    }
+    return this.loss.declare(cause);
   }
 
   /** Asks the device itself, and throws if it is lost. */
@@ -28,6 +68,12 @@ export class GpuCalls extends LevelZero {
   }
 
   private declareIfLost(name: string, status: number): void {
-    if (LOSSES.includes(status)) throw this.loss.declare(`${name} gave ${nameOfResult(status)}`);
+    if (!LOSSES.includes(status)) return;
+    this.revokeWaits();
+    throw this.loss.declare(`${name} gave ${nameOfResult(status)}`);
+  }
+
+  private revokeWaits(): void {
+    for (const call of this.waits) this.will.revoke(call);
   }
 }

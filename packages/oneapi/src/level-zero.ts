@@ -1,5 +1,5 @@
 import { DeviceError, OutOfMemoryError } from "@lanewise/core";
-import { type Bindings, findLibrary } from "@lanewise/native";
+import { type Bindings, findLibrary, type SharedLibrary } from "@lanewise/native";
 
 export type Handle = bigint;
 
@@ -98,40 +98,41 @@ export const nameOfResult = (status: number): string =>
   Object.entries(ZE).find(([name, value]) => name.startsWith("ZE_RESULT_") && value === status)?.[0] ??
   `the result 0x${status.toString(16)}`;
 
-type Functions = Bindings<typeof PROTOTYPES>;
+export type Call = keyof typeof PROTOTYPES;
 
-function loadLevelZero(): Functions {
+function loadLevelZero(): SharedLibrary {
   const library = findLibrary(["libze_loader.so.1"], (candidate) => candidate.has("zeInit"));
   if (!library) throw new DeviceError(`The Level Zero loader (libze_loader.so.1) is not installed. ${DRIVER_ADVICE}`);
-  const functions = library.bind(PROTOTYPES);
-  const status = functions.zeInit(ZE.ZE_INIT_FLAG_GPU_ONLY);
+  const status = library.bind(PROTOTYPES).zeInit(ZE.ZE_INIT_FLAG_GPU_ONLY);
   if (status !== ZE.ZE_RESULT_SUCCESS)
     throw new DeviceError(`Level Zero finds no GPU: zeInit gave ${nameOfResult(status)}. ${DRIVER_ADVICE}`);
-  return functions;
+  return library;
 }
 
 /** The Level Zero loader, initialised for GPUs. */
 export class LevelZero {
   /** These return a status, for `check`. */
-  readonly raw: Functions;
+  readonly raw: Bindings<typeof PROTOTYPES>;
+  readonly library: SharedLibrary;
 
-  constructor(raw = loadLevelZero()) {
-    this.raw = raw;
+  constructor(library = loadLevelZero()) {
+    this.library = library;
+    this.raw = library.bind(PROTOTYPES);
   }
 
-  call(name: keyof Functions, ...args: unknown[]): void {
+  call(name: Call, ...args: unknown[]): void {
     this.check(name, this.raw[name](...args));
   }
 
   /** Calls a function whose last parameter is its result. */
-  get<Result = Handle>(name: keyof Functions, ...args: unknown[]): Result {
+  get<Result = Handle>(name: Call, ...args: unknown[]): Result {
     const result = [null];
     this.call(name, ...args, result);
     return result[0] as Result;
   }
 
   /** Calls a function whose last parameters are a count and a list: once for the count, and again to fill the list. */
-  list<List>(name: keyof Functions, args: readonly unknown[], make: (count: number) => List): List {
+  list<List>(name: Call, args: readonly unknown[], make: (count: number) => List): List {
     // Wide enough for a `size_t`, and the low half is a `uint32_t`.
     const count = new BigUint64Array(1);
     this.call(name, ...args, count, null);

@@ -1,7 +1,8 @@
 import type { Stage } from "@lanewise/core";
 import { ffi } from "@lanewise/native";
 import type { Gpu } from "./discover.ts";
-import { type Handle, type LevelZero, ZE } from "./level-zero.ts";
+import type { GpuCalls } from "./gpu-calls.ts";
+import { type Handle, ZE } from "./level-zero.ts";
 import type { Queue } from "./queue.ts";
 import { encode } from "./structures.ts";
 
@@ -13,11 +14,11 @@ const NO_RESIDENCY: readonly number[] = [ZE.ZE_RESULT_ERROR_UNINITIALIZED, ZE.ZE
 
 /** One GPU's allocations. An address is a bigint, since a device's use all 64 bits. */
 export class Allocator {
-  private readonly api: LevelZero;
+  private readonly api: GpuCalls;
   private readonly gpu: Gpu;
   private readonly context: Handle;
 
-  constructor(api: LevelZero, gpu: Gpu, context: Handle) {
+  constructor(api: GpuCalls, gpu: Gpu, context: Handle) {
     this.api = api;
     this.gpu = gpu;
     this.context = context;
@@ -32,27 +33,33 @@ export class Allocator {
   }
 
   stage(queue: Queue, size: number): Stage<bigint> {
-    const allocated = this.api.get("zeMemAllocHost", this.context, encode("host_mem_alloc_desc"), size, ALIGNMENT);
-    const address = this.resident(allocated, size);
+    const marker = queue.marker();
+    let address: bigint;
+    try {
+      const description = encode("host_mem_alloc_desc");
+      address = this.resident(this.api.get("zeMemAllocHost", this.context, description, size, ALIGNMENT), size);
+    } catch (error) {
+      marker.release();
+      throw error;
+    }
     return {
       bytes: new Uint8Array(ffi().view(address, size)),
-      marker: queue.marker(),
+      marker,
       send: (memory, offset, start, length) => queue.copy(memory + BigInt(offset), address + BigInt(start), length),
       fetch: (memory, offset, length) => queue.copy(address, memory + BigInt(offset), length),
-      release: () => this.free(address),
+      release: () => {
+        marker.release();
+        this.api.release(address);
+      },
     };
-  }
-
-  /** Nothing could be done about a failure, and the next call finds a loss. */
-  free(address: bigint): void {
-    this.api.raw.zeMemFree(this.context, address);
   }
 
   /** Otherwise a shortage would show only at a launch, as a lost device. */
   private resident(address: bigint, bytes: number): bigint {
+    this.api.own(address, "zeMemFree", this.context);
     const status = this.api.raw.zeContextMakeMemoryResident(this.context, this.gpu.device, address, bytes);
     if (status !== ZE.ZE_RESULT_SUCCESS && !NO_RESIDENCY.includes(status)) {
-      this.free(address);
+      this.api.release(address);
       this.api.check("zeContextMakeMemoryResident", status);
     }
     return address;

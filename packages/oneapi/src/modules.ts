@@ -2,7 +2,8 @@ import { type Kernel, SpirvCompiler } from "@lanewise/compiler";
 import { cachedCode } from "@lanewise/core";
 import { ffi } from "@lanewise/native";
 import type { Gpu } from "./discover.ts";
-import { type Handle, type LevelZero, nameOfResult, ZE } from "./level-zero.ts";
+import type { GpuCalls } from "./gpu-calls.ts";
+import { type Handle, nameOfResult, ZE } from "./level-zero.ts";
 import { cString, encode } from "./structures.ts";
 
 /** By default, division and roots may be a few ulps off, and offsets into a buffer wrap at 4 GB. */
@@ -21,11 +22,11 @@ class Rejection extends Error {}
 /** Builds modules for one GPU. What it compiles to is the driver's native binary, so that the disk cache keeps those. */
 export class ModuleBuilder extends SpirvCompiler {
   override readonly identity: string;
-  private readonly api: LevelZero;
+  private readonly api: GpuCalls;
   private readonly device: Handle;
   private readonly context: Handle;
 
-  constructor(api: LevelZero, gpu: Gpu, context: Handle, subgroupSize: number) {
+  constructor(api: GpuCalls, gpu: Gpu, context: Handle, subgroupSize: number) {
     super(subgroupSize);
     const { driverProperties, properties, modules } = gpu;
     const model = [properties.vendorId, properties.deviceId, modules.flags, ...modules.nativeKernelSupported];
@@ -40,7 +41,7 @@ export class ModuleBuilder extends SpirvCompiler {
     try {
       return this.api.list("zeModuleGetNativeBinary", [module], (size) => new Uint8Array(size));
     } finally {
-      this.api.raw.zeModuleDestroy(module);
+      this.api.release(module);
     }
   }
 
@@ -65,13 +66,14 @@ export class ModuleBuilder extends SpirvCompiler {
     const fields = { format, inputSize: code.length, pInputModule: code, pBuildFlags: cString(BUILD_FLAGS) };
     const [module, log]: (Handle | null)[][] = [[null], [null]];
     const status = api.raw.zeModuleCreate(this.context, this.device, encode("module_desc", fields), module, log);
+    if (log[0]) api.own(log[0], "zeModuleBuildLogDestroy");
     try {
       if (REJECTIONS.includes(status))
         throw new Rejection(`the driver gave ${nameOfResult(status)}. Its log:\n${this.textOf(log[0])}`);
       api.check("zeModuleCreate", status);
-      return module[0] as Handle;
+      return api.own(module[0] as Handle, "zeModuleDestroy");
     } finally {
-      if (log[0]) api.raw.zeModuleBuildLogDestroy(log[0]);
+      if (log[0]) api.release(log[0]);
     }
   }
 

@@ -54,8 +54,6 @@ export class OneApiDriver implements Driver<bigint, Code> {
   private readonly staging: Staging<bigint>;
   private readonly slots: ArgumentSlots;
   private readonly slotBytes: readonly Uint8Array[];
-  /** How to destroy the context and the queue's handles, the last made first. */
-  private readonly owned: (() => void)[] = [];
   private blas: OneMkl | null | undefined;
 
   constructor(levelZero: LevelZero, gpu: Gpu, subgroupSize: number) {
@@ -65,12 +63,11 @@ export class OneApiDriver implements Driver<bigint, Code> {
     this.gpu = gpu;
     this.capabilities = capabilitiesOf(gpu);
     const context = api.get("zeContextCreate", gpu.driver, encode("context_desc"));
-    this.context = context;
-    this.owned.push(() => api.raw.zeContextDestroy(context));
+    this.context = api.own(context, "zeContextDestroy");
     try {
-      this.queue = new Queue(api, gpu, context, (destroy) => this.owned.unshift(destroy));
+      this.queue = new Queue(api, gpu, context);
     } catch (error) {
-      for (const destroy of this.owned) destroy();
+      api.releaseAll();
       throw error;
     }
     this.allocator = new Allocator(api, gpu, context);
@@ -85,11 +82,7 @@ export class OneApiDriver implements Driver<bigint, Code> {
   readonly teardown = {
     stopQueue: (): void => this.queue.synchronize(),
     releaseLibraries: (): void => this.blas?.release(),
-    releaseDevice: (): void => {
-      if (this.queue.isStranded) return;
-      this.staging.release();
-      for (const destroy of this.owned) destroy();
-    },
+    releaseDevice: (): void => this.api.releaseAll(),
   };
 
   allocate(bytes: number): bigint | undefined {
@@ -102,7 +95,7 @@ export class OneApiDriver implements Driver<bigint, Code> {
   }
 
   free(address: bigint): void {
-    if (!this.queue.isStranded) this.allocator.free(address);
+    this.api.release(address);
   }
 
   upload(address: bigint, data: Uint8Array): void {
@@ -123,10 +116,10 @@ export class OneApiDriver implements Driver<bigint, Code> {
     let kernel: Handle | undefined;
     try {
       kernel = api.get<Handle>("zeKernelCreate", module, encode("kernel_desc", { pKernelName: cString(lowered.name) }));
-      api.call("zeKernelSetGroupSize", kernel, lowered.groupSize, 1, 1);
+      api.call("zeKernelSetGroupSize", api.own(kernel, "zeKernelDestroy"), lowered.groupSize, 1, 1);
     } catch (error) {
-      if (kernel) api.raw.zeKernelDestroy(kernel);
-      api.raw.zeModuleDestroy(module);
+      if (kernel) api.release(kernel);
+      api.release(module);
       throw error;
     }
     const sizes = lowered.parameters.map((each) => (isMemory(each) ? 8 : TYPES[passedType(lowered, each.type)].bytes));
@@ -134,9 +127,8 @@ export class OneApiDriver implements Driver<bigint, Code> {
   }
 
   unload({ module, kernel }: Code): void {
-    if (this.queue.isStranded) return;
-    this.api.raw.zeKernelDestroy(kernel);
-    this.api.raw.zeModuleDestroy(module);
+    this.api.release(kernel);
+    this.api.release(module);
   }
 
   launch({ kernel, encodings, sizes }: Code, args: readonly Literal[], groups: number): void {
@@ -157,7 +149,9 @@ export class OneApiDriver implements Driver<bigint, Code> {
       const { gpu, context, queue } = this;
       const handles = { driver: gpu.driver, device: gpu.device, context, list: queue.needsBarriers ? 0n : queue.list };
       const checks = { synchronize: () => queue.synchronize(), checkDevice: () => this.api.checkDevice() };
-      this.blas = library ? orGeneratedProducts(() => new OneMkl(library, { ...handles, ...checks })) : null;
+      this.blas = library
+        ? orGeneratedProducts(() => new OneMkl(library, { ...handles, ...checks }, this.api.will))
+        : null;
     }
     return this.blas ?? undefined;
   }

@@ -7,8 +7,9 @@ import {
   columnMajorCall,
   DeviceError,
   OutOfMemoryError,
+  UnrepeatableError,
 } from "@lanewise/core";
-import { type Bindings, findLibrary, type SharedLibrary } from "@lanewise/native";
+import { type Bindings, findLibrary, type SharedLibrary, type Will } from "@lanewise/native";
 import { SHIM_PROTOTYPES } from "./onemkl-library.ts";
 
 export { findOneMkl, reportOneMkl } from "./onemkl-library.ts";
@@ -40,18 +41,21 @@ export class OneMkl implements Blas<bigint> {
   readonly name = "oneMKL";
   private readonly api: Bindings<typeof SHIM_PROTOTYPES>;
   private readonly queue: NativeQueue;
-  private readonly session: unknown;
+  private readonly will: Will;
+  private readonly session: bigint | null;
 
-  constructor(library: SharedLibrary, queue: NativeQueue) {
+  constructor(library: SharedLibrary, queue: NativeQueue, will: Will) {
     // SYCL calls this without asking whether it is there, which ends the process.
     if (!findLibrary(["libze_loader.so.1"], (loader) => loader.has("zeDeviceGetRootDevice")))
       throw new DeviceError("oneMKL cannot start: it needs a newer Level Zero loader (libze1) than this machine's.");
     this.api = library.bind(SHIM_PROTOTYPES);
     this.queue = queue;
+    this.will = will;
     const session = [null];
     const failure = this.api.lanewise_onemkl_open(queue.driver, queue.device, queue.context, queue.list, session);
     if (failure !== null) throw new DeviceError(`oneMKL cannot start: ${failure}`);
     [this.session] = session;
+    will.add(this, library.addressOf("lanewise_onemkl_close"), this.session);
   }
 
   multiply(product: BlasProduct<bigint>): void {
@@ -60,12 +64,14 @@ export class OneMkl implements Blas<bigint> {
     if (failure === null) return;
     this.queue.checkDevice();
     const hasNoRoom = this.api.lanewise_onemkl_out_of_memory() || NO_ROOM.test(failure);
-    // Running out of memory leads to a second try, which would add again whatever part the first had added.
-    const Failure = hasNoRoom && product.beta === 0 ? OutOfMemoryError : DeviceError;
+    // A second try would add again whatever part the first had added.
+    const Shortage = product.beta === 0 ? OutOfMemoryError : UnrepeatableError;
+    const Failure = hasNoRoom ? Shortage : DeviceError;
     throw new Failure(`A product failed in oneMKL: ${failure}. LANEWISE_ONEMKL=none does without oneMKL.`);
   }
 
   release(): void {
+    this.will.revoke(this);
     this.api.lanewise_onemkl_close(this.session);
   }
 

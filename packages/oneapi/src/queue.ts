@@ -1,11 +1,11 @@
 import { DeviceError, type Marker, OutOfMemoryError } from "@lanewise/core";
 import type { Gpu } from "./discover.ts";
 import type { GpuCalls } from "./gpu-calls.ts";
-import { type Handle, ZE } from "./level-zero.ts";
+import { type Call, type Handle, ZE } from "./level-zero.ts";
 import { encode } from "./structures.ts";
 
-/** One for waits, one for `isIdle`, and one for each stage. */
-const MARKERS = 5;
+/** Events come in pools of this many. */
+const POOL_EVENTS = 8;
 const FOREVER = 2n ** 64n - 1n;
 /** How often a poll that finds work unfinished asks whether the device is still there. */
 const STATUS_MILLISECONDS = 10;
@@ -18,6 +18,9 @@ const pause = (): unknown => Atomics.wait(new Int32Array(new SharedArrayBuffer(4
 export class Queue {
   readonly list: Handle;
   private readonly api: GpuCalls;
+  private readonly gpu: Gpu;
+  private readonly context: Handle;
+  /** Those that no marker has. */
   private readonly events: Handle[] = [];
   readonly needsBarriers: boolean;
   private readonly groupCounts = Uint32Array.of(1, 1, 1);
@@ -29,31 +32,23 @@ export class Queue {
   /** Whether the next command could overlap the last. */
   private owesBarrier = false;
   private lastStatus = 0;
-  /** Whether waiting has proved impossible on a device that still runs, so that its work may use anything. */
-  isStranded = false;
 
-  /** `own` is given the way to destroy each thing that is made. */
-  constructor(api: GpuCalls, gpu: Gpu, context: Handle, own: (destroy: () => void) => void) {
+  constructor(api: GpuCalls, gpu: Gpu, context: Handle) {
     const ordinal = gpu.queueGroups.findIndex(({ flags }) => flags & ZE.ZE_COMMAND_QUEUE_GROUP_PROPERTY_FLAG_COMPUTE);
     if (ordinal < 0) throw new DeviceError(`${gpu.properties.name} has no queue that can run kernels.`);
     this.api = api;
-
-    const poolDescription = encode("event_pool_desc", { flags: ZE.ZE_EVENT_POOL_FLAG_HOST_VISIBLE, count: MARKERS });
-    const pool = api.get("zeEventPoolCreate", context, poolDescription, 1, BigUint64Array.of(gpu.device));
-    own(() => api.raw.zeEventPoolDestroy(pool));
-    for (let index = 0; index < MARKERS; index++) {
-      const scope = ZE.ZE_EVENT_SCOPE_FLAG_HOST;
-      const event = api.get("zeEventCreate", pool, encode("event_desc", { index, signal: scope, wait: scope }));
-      own(() => api.raw.zeEventDestroy(event));
-      this.events.push(event);
-    }
+    this.gpu = gpu;
+    this.context = context;
+    const last = this.takeEvent();
 
     // An older driver has no in-order lists, and lets commands overlap.
     this.needsBarriers = gpu.apiVersion < ZE.ZE_API_VERSION_1_7;
     const flags = this.needsBarriers ? 0 : ZE.ZE_COMMAND_QUEUE_FLAG_IN_ORDER;
     const description = encode("command_queue_desc", { ordinal, flags, mode: ZE.ZE_COMMAND_QUEUE_MODE_ASYNCHRONOUS });
     this.list = api.get("zeCommandListCreateImmediate", context, gpu.device, description);
-    own(() => api.raw.zeCommandListDestroy(this.list));
+    api.own(this.list, "zeCommandListDestroy");
+    api.waitAtEnd("zeCommandListAppendBarrier", this.list, last, 0n, 0n);
+    api.waitAtEnd("zeEventHostSynchronize", last, FOREVER);
     this.end = this.marker();
     this.probe = this.marker();
   }
@@ -76,10 +71,7 @@ export class Queue {
         if (this.finished < this.appended) this.end.set();
       } catch (error) {
         if (error instanceof OutOfMemoryError && tries < MOST_TRIES) pause();
-        else {
-          this.isStranded ||= !this.api.loss.isDeclared;
-          throw this.api.loss.declare((error as Error).message);
-        }
+        else throw this.api.abandon((error as Error).message);
       }
     }
   }
@@ -90,9 +82,10 @@ export class Queue {
     return this.probe.isReached() && this.finished === this.appended;
   }
 
-  marker(): Marker {
+  /** `release` makes its event free for another. */
+  marker(): Marker & { release(): void } {
     const { api } = this;
-    const event = this.events.pop();
+    const event = this.takeEvent();
     /** Its place among the commands, until it has been seen to be reached. */
     let place: number | undefined;
     const settle = (call: string, status: number): boolean => {
@@ -115,6 +108,9 @@ export class Queue {
         this.owesBarrier = false;
       },
       wait,
+      release: () => {
+        if (place === undefined) this.events.push(event);
+      },
       isReached: () => {
         api.loss.check();
         if (place === undefined || settle("zeEventQueryStatus", api.raw.zeEventQueryStatus(event))) return true;
@@ -124,8 +120,22 @@ export class Queue {
     };
   }
 
+  private takeEvent(): Handle {
+    const { api, events } = this;
+    if (events.length === 0) {
+      const description = encode("event_pool_desc", { flags: ZE.ZE_EVENT_POOL_FLAG_HOST_VISIBLE, count: POOL_EVENTS });
+      const pool = api.get("zeEventPoolCreate", this.context, description, 1, BigUint64Array.of(this.gpu.device));
+      api.own(pool, "zeEventPoolDestroy");
+      for (let index = 0; index < POOL_EVENTS; index++) {
+        const fields = { index, signal: ZE.ZE_EVENT_SCOPE_FLAG_HOST, wait: ZE.ZE_EVENT_SCOPE_FLAG_HOST };
+        events.push(api.own(api.get("zeEventCreate", pool, encode("event_desc", fields)), "zeEventDestroy"));
+      }
+    }
+    return events.pop() as Handle;
+  }
+
   /** The barrier comes first, so that a call that fails has queued no work. */
-  private append(command: Parameters<GpuCalls["call"]>[0], ...args: unknown[]): void {
+  private append(command: Call, ...args: unknown[]): void {
     if (this.owesBarrier) this.api.call("zeCommandListAppendBarrier", this.list, null, 0, null);
     this.api.call(command, this.list, ...args, null, 0, null);
     this.appended++;

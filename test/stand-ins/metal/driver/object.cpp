@@ -58,6 +58,16 @@ void reportLeaksWhere(const std::function<bool(const References &)> &isDue) {
   if (!list.empty()) report("leaked " + list);
 }
 
+// Apple's runtime pops the pools that a thread leaves. On the main thread, one left open is a mistake.
+struct PoolsOfThread {
+  ~PoolsOfThread() {
+    if (thisThread() == getpid()) return;
+    runCall("pthread_exit", [] {
+      for (auto &stack = pools[thisThread()]; !stack.empty();) popPool(reinterpret_cast<void *>(stack.back().token));
+    });
+  }
+};
+
 [[gnu::destructor]] void judgeAtExit() {
   runCall("exit", [] {
     reportLeaksWhere([](auto &) { return true; });
@@ -95,6 +105,7 @@ void release(id object) {
 
 void *pushPool() {
   static uintptr_t lastToken = 0;
+  thread_local PoolsOfThread popsAtEnd;
   pools[thisThread()].push_back({lastToken += 16});
   return reinterpret_cast<void *>(lastToken);
 }

@@ -45,7 +45,6 @@ Device &lookUpDevice(ze_device_handle_t handle) {
 }
 
 void onInit(ze_init_flags_t flags) {
-  watchLeakChecker();
   if (devices().empty() || flags == ZE_INIT_FLAG_VPU_ONLY) throw Refusal{ZE_RESULT_ERROR_UNINITIALIZED};
 }
 

@@ -2,20 +2,18 @@
 
 #include "calls.h"
 #include "injection.h"
+#include "layers.h"
 #include "queue.h"
 
 namespace standin {
 namespace {
 
-std::vector<Context *> contextsOn(const Device *device) {
-  std::vector<Context *> contexts;
-  for (auto &[handle, object] : liveObjects())
-    if (!object->parent && device && contextOf(*object).device == device) contexts.push_back(&contextOf(*object));
-  return contexts;
-}
+// The device of the call at which a loss was injected. If that call had none, all are lost.
+const Device *lostDevice = nullptr;
 
 // Retires the work of a lost context, none of which runs.
 void dropWork(Context &context) {
+  context.lost = true;
   for (Object *child : context.children)
     if (auto *list = dynamic_cast<CommandList *>(child)) list->completeAll();
 }
@@ -30,6 +28,7 @@ ze_result_t shortageIn(std::string_view name) {
 
 void runOrFail(std::string_view name, std::initializer_list<const void *> arguments,
                const std::function<void()> &body) {
+  watchLeakChecker();
   Context *context = nullptr;
   Device *device = nullptr;
   for (const void *argument : arguments) {
@@ -38,13 +37,11 @@ void runOrFail(std::string_view name, std::initializer_list<const void *> argume
     if (!device) device = findDevice(argument);
   }
   if (context && device) context->device = device;
+  if (context) device = context->device;
 
   Injected injected = injectAt(name.data());
-  if (injected == Injected::LOSS) {
-    if (context) context->lost = true;
-    for (Context *other : contextsOn(context ? context->device : device)) other->lost = true;
-  }
-  bool isLost = injected == Injected::LOSS || (context && context->lost);
+  if (injected == Injected::LOSS) lostDevice = device;
+  bool isLost = (isLossInjected() && (!lostDevice || device == lostDevice)) || (context && context->lost);
   if (context && isLost) dropWork(*context);
 
   // These always do their work, so that whatever is left at the end is the caller's leak.
@@ -60,9 +57,11 @@ void runOrFail(std::string_view name, std::initializer_list<const void *> argume
   body();
 }
 
-void onDeviceGetStatus(ze_device_handle_t device) {
-  for (Context *context : contextsOn(&lookUpDevice(device)))
-    if (context->lost) throw Refusal{ZE_RESULT_ERROR_DEVICE_LOST};
+void onDeviceGetStatus(ze_device_handle_t handle) {
+  const Device *device = &lookUpDevice(handle);
+  for (auto &[_, object] : liveObjects())
+    if (Context &context = contextOf(*object); context.device == device && context.lost)
+      throw Refusal{ZE_RESULT_ERROR_DEVICE_LOST};
 }
 
 }  // namespace standin

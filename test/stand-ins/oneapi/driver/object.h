@@ -25,7 +25,7 @@ struct Object {
 
 struct Context : Object {
   static constexpr const char *KIND = "context";
-  // Set by a fault in queued work, or on demand.
+  // Set by a fault in queued work, or by the loss of its device.
   bool lost = false;
   // The one that it was last used with.
   Device *device = nullptr;
