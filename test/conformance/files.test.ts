@@ -7,6 +7,7 @@ import * as lw from "lanewise";
 import { afterAll, describe, expect, test } from "vitest";
 import { onEachDevice } from "./harness/devices.ts";
 import { costOf, expectError } from "./harness/expectations.ts";
+import { npyFile } from "./harness/npy-files.ts";
 
 const folder = fs.mkdtempSync(join(tmpdir(), "lanewise-files-"));
 afterAll(() => fs.rmSync(folder, { recursive: true }));
@@ -17,11 +18,7 @@ function fileOf(contents: string | Uint8Array): string {
   return path;
 }
 
-const npyOf = (fields: string, data: number[] = []) =>
-  Buffer.concat([
-    Buffer.from(`\x93NUMPY\x01\0${String.fromCharCode(fields.length)}\0${fields}`, "latin1"),
-    Buffer.from(data),
-  ]);
+const npyOf = (fields: string, data: number[] = []) => npyFile(fields, Buffer.from(data));
 const fieldsOf = (descr: string, shape: string) => `{'descr': '${descr}', 'fortran_order': False, 'shape': ${shape}}`;
 
 function archiveOf(x: lw.Operand, compressed: boolean): Buffer {
@@ -263,4 +260,23 @@ describe("loadCsv", () => {
   ])("refuses %j with %j", (contents, options, cause) => {
     expect(() => read(contents, options)).toThrow(cause);
   });
+});
+
+test.each([
+  ["a name", (archive: Buffer) => archive.write("z", archive.lastIndexOf("y.npy")), "another name"],
+  ["a name's suffix", (archive: Buffer) => archive.write("y.txt", archive.lastIndexOf("y.npy")), "another name"],
+  [
+    "the length of a comment, which then covers the next entry",
+    (archive: Buffer) =>
+      archive.writeUInt16LE(
+        archive.lastIndexOf("y.npy") - archive.lastIndexOf("x.npy"),
+        archive.lastIndexOf("x.npy") - 14,
+      ),
+    "damaged directory",
+  ],
+])("damage to %s in an archive's directory does not rename or hide an array", (_, damage, mention) => {
+  lw.saveNpz(join(folder, "sample"), { x: [1], y: [2] });
+  const archive = fs.readFileSync(join(folder, "sample"));
+  damage(archive);
+  expect(() => lw.loadNpz(fileOf(archive))).toThrow(mention);
 });

@@ -5,7 +5,7 @@ import { asValue } from "../ops/operand.ts";
 import { checkFlag, checkOptions, isPlainObject } from "../ops/options.ts";
 import { checkPath, InputFile, OutputFile } from "./files.ts";
 import { readNpy, writeNpy } from "./npy.ts";
-import { listMembers, openMember, writeDirectory, writeMember } from "./zip.ts";
+import { listMembers, locate, openMember, writeDirectory, writeMember } from "./zip.ts";
 
 const SUFFIX = ".npy";
 const MOST_NAME_BYTES = 0xffff - SUFFIX.length;
@@ -20,7 +20,10 @@ export function loadNpz(path: unknown, given?: unknown): Record<string, Value> {
   return InputFile.use("loadNpz", checkPath("loadNpz", path), (file) => {
     const listed = listMembers(file);
     // An archive that macOS made has a twin of each file, for its attributes.
-    const arrays = listed.filter(({ name }) => name.endsWith(SUFFIX) && !name.startsWith("__MACOSX/"));
+    const isArray = ({ name }: { name: string }): boolean => name.endsWith(SUFFIX) && !name.startsWith("__MACOSX/");
+    const arrays = listed.filter(isArray);
+    // One that is passed over may be an array whose name is damaged.
+    if (!names) for (const member of listed) if (!isArray(member)) locate(file, member);
     if (arrays.length === 0 && listed.length > 0)
       throw file.origin.refusal(`holds no .npy files, only ${show(listed.map(({ name }) => name))}.`);
     const members = new Map(arrays.map((member) => [member.name.slice(0, -SUFFIX.length), member]));
@@ -41,7 +44,9 @@ export function saveNpz(givenPath: unknown, given: unknown, options?: unknown): 
   const arrays = Object.entries(given).map(([key, each]) => {
     const name = Array.isArray(given) ? `arr_${key}` : key;
     if (/[\0\p{Surrogate}]/u.test(name) || Buffer.byteLength(name) > MOST_NAME_BYTES)
-      throw new RangeError(`saveNpz: an archive cannot hold the name ${show(name)}. Use a short, plain one.`);
+      throw new RangeError(
+        `saveNpz: an archive cannot hold the name ${show(name)}. Use a plain one of up to ${MOST_NAME_BYTES} bytes.`,
+      );
     if (name === "compressed" && typeof each === "boolean")
       throw new TypeError("saveNpz: options come after the arrays, as in saveNpz(path, { x }, { compressed: true }).");
     return [name, asValue("saveNpz", each)] as const;

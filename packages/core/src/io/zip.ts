@@ -33,24 +33,28 @@ function record(...fields: readonly (readonly [bytes: number, value: number])[])
   return Buffer.concat(fields.map(([bytes, value]) => Buffer.from(BigUint64Array.of(BigInt(value)).buffer, 0, bytes)));
 }
 
-function directoryOf(file: InputFile): Buffer {
+/** Its entries, and their count, which some writers let wrap at 16 bits. */
+function directoryOf(file: InputFile): [entries: Buffer, count: number] {
   const tailBytes = Math.min(file.size, BYTES.locator + BYTES.end + 0xffff);
   const tail = file.bytesAt(file.size - tailBytes, tailBytes);
   const end = tail.subarray(0, 4 - BYTES.end).lastIndexOf(record([4, SIGNATURE.end]));
   if (file.bytesAt(0, Math.min(file.size, 6)).includes("NUMPY"))
     throw file.origin.refusal("is a .npy file, not an archive. Use load.");
   if (end < 0) throw file.origin.refusal("is truncated, or is not a .npz archive: it has no zip directory at its end.");
-  let [length, start] = [tail.readUInt32LE(end + 12), tail.readUInt32LE(end + 16)];
+  let [count, length, start] = [tail.readUInt16LE(end + 10), tail.readUInt32LE(end + 12), tail.readUInt32LE(end + 16)];
   const locator = end - BYTES.locator;
   if (locator >= 0 && tail.readUInt32LE(locator) === SIGNATURE.locator) {
     const end64 = file.bytesAt(long(tail, locator + 8), BYTES.end64);
-    [length, start] = [long(end64, 40), long(end64, 48)];
+    [count, length, start] = [long(end64, 32), long(end64, 40), long(end64, 48)];
   }
-  if (length > MOST_DIRECTORY_BYTES) throw file.origin.refusal(`has an oversized directory, of ${length} bytes.`);
+  if (length > MOST_DIRECTORY_BYTES)
+    throw file.origin.refusal(
+      `has an oversized directory: ${length} bytes, where the limit is ${MOST_DIRECTORY_BYTES}.`,
+    );
   // Otherwise a damaged length could hide members.
   const next = file.bytesAt(start + length, 4).readUInt32LE();
   if (next !== SIGNATURE.end && next !== SIGNATURE.end64) throw file.origin.refusal("has a damaged directory.");
-  return file.bytesAt(start, length);
+  return [file.bytesAt(start, length), count];
 }
 
 function extensionIn(extras: Buffer): Buffer {
@@ -62,7 +66,8 @@ function extensionIn(extras: Buffer): Buffer {
 export function listMembers(file: InputFile): Member[] {
   const members: Member[] = [];
   const damaged = (): Error => file.origin.refusal("has a damaged directory.");
-  for (let entry = directoryOf(file); entry.length > 0; ) {
+  const [entries, count] = directoryOf(file);
+  for (let entry = entries; entry.length > 0; ) {
     if (entry.length < BYTES.entry || entry.readUInt32LE() !== SIGNATURE.entry) throw damaged();
     const nameEnd = BYTES.entry + entry.readUInt16LE(28);
     const extrasEnd = nameEnd + entry.readUInt16LE(30);
@@ -81,24 +86,37 @@ export function listMembers(file: InputFile): Member[] {
     members.push({ name, flags, method, checksum: entry.readUInt32LE(16), size, packedSize, start });
     entry = entry.subarray(entryEnd);
   }
+  // A damaged length of a name or a comment could swallow the entries after it.
+  if (members.length % 2 ** 16 !== count % 2 ** 16) throw damaged();
   const total = members.reduce((sum, { packedSize }) => sum + packedSize, 0);
   if (total > file.size)
     throw file.origin.refusal(`is damaged: its members claim ${total} bytes, and it has only ${file.size}.`);
   return members;
 }
 
+const originOf = ({ origin }: InputFile, { name }: Member): Origin =>
+  new Origin(origin.operation, `${JSON.stringify(name)} in ${origin.name}`);
+
+/** Where a member's data starts. No checksum covers its name, so that is compared with the copy in its own header. */
+export function locate(file: InputFile, member: Member): number {
+  const origin = originOf(file, member);
+  const local = file.bytesAt(member.start, BYTES.local);
+  if (local.readUInt32LE() !== SIGNATURE.local) throw origin.refusal("is damaged: it is not where the archive says.");
+  const name = file.bytesAt(member.start + BYTES.local, local.readUInt16LE(26));
+  if (name.toString() !== member.name) throw origin.refusal("is damaged: its own header gives it another name.");
+  return member.start + BYTES.local + name.length + local.readUInt16LE(28);
+}
+
 /** A member's bytes. Reading the last of them verifies the checksum. */
 export function openMember(file: InputFile, member: Member): [Origin, Source] {
-  const { name, method, size, packedSize } = member;
-  const origin = new Origin(file.origin.operation, `${JSON.stringify(name)} in ${file.origin.name}`);
+  const { method, size, packedSize } = member;
+  const origin = originOf(file, member);
   if (member.flags & ENCRYPTED) throw origin.refusal("is encrypted. Unpack it first.");
   if (method !== STORED && method !== DEFLATED)
     throw origin.refusal(`is compressed by zip method ${method}, and only deflate can be read. Unpack it first.`);
   if (method === STORED ? size !== packedSize : size > packedSize * MOST_EXPANSION)
     throw origin.refusal(`is damaged: its ${packedSize} bytes cannot hold the ${size} that the archive claims.`);
-  const local = file.bytesAt(member.start, BYTES.local);
-  if (local.readUInt32LE() !== SIGNATURE.local) throw origin.refusal("is damaged: it is not where the archive says.");
-  const packed = file.range(member.start + BYTES.local + local.readUInt16LE(26) + local.readUInt16LE(28), packedSize);
+  const packed = file.range(locate(file, member), packedSize);
   const source = method === STORED ? packed : inflated(origin, packed, size);
   let [left, sum] = [size, 0];
   const fill = (bytes: Uint8Array): void => {
