@@ -1,7 +1,7 @@
 import type { Node } from "acorn";
 import type { Term } from "../ir/builder.ts";
 import type { Memory } from "../ir/nodes.ts";
-import { type ElementType, isBasic, isComplex, isFloat, isHalf, realOf } from "../ir/types.ts";
+import { type ElementType, isBasic, isComplex, isFloat, isHalf, realOf, TYPES } from "../ir/types.ts";
 import type { Context } from "./context.ts";
 import { computed, elementType, joinTypes, type Numbers, type NumberType, type Numeric, storageOf } from "./numbers.ts";
 import { type ArrayValue, builtin, type Place, recordOf, tupleOf, UNDEFINED, type Value } from "./values.ts";
@@ -126,6 +126,7 @@ export function localArray(context: Context, node: Node, length: number, dtype?:
   const { builder, facts, numbers } = context;
   const key = context.keyOf(node, " elements");
   const element = dtype ? elementType(dtype) : (facts.get<NumberType>(key) ?? numbers.literal(0).type);
+  context.budget.takeLocal(node, length * TYPES[storageOf(element)].bytes);
   const array = flatArray(context, builder.scratch("lane", storageOf(element), Math.max(length, 1)), element, length);
   fill(context, array, numbers.literal(0));
   const onWrite = ({ type }: Numeric): void => facts.learn(key, joinTypes(facts.get<NumberType>(key) ?? type, type));

@@ -7,7 +7,6 @@ import { declarer, Statements } from "./statements.ts";
 import { fixed, Scope, UNDEFINED, type Value, type ValueOf } from "./values.ts";
 
 const MAX_DEPTH = 32;
-const MAX_SIZE = 200_000;
 
 /** Translates a call of the function that the context was made for. Every call in it is inlined. */
 export function translate(context: Context, args: Value[]): Value {
@@ -27,9 +26,7 @@ function inline(
 ): Value {
   const { frame } = context;
   if (frame.depth >= MAX_DEPTH)
-    context.refuse(call, `Calls go more than ${MAX_DEPTH} deep here. A device has no recursion: write a loop.`);
-  if (context.builder.size > MAX_SIZE)
-    context.refuse(call, "With its calls inlined, the function is too large. Split it, or use loops.");
+    context.refuse(call, `Calls go past the limit of ${MAX_DEPTH} deep here. A device has no recursion: write a loop.`);
   const { node, source } = callee;
   context.frame = { source, path: context.keyOf(call), depth: frame.depth + 1 };
   if (node.async || node.generator) context.refuse(node, "An async function or a generator cannot run on a device.");

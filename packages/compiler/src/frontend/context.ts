@@ -2,6 +2,7 @@ import type { Node } from "acorn";
 import type { Builder, Cell, Term } from "../ir/builder.ts";
 import type { Memory } from "../ir/nodes.ts";
 import type { ElementType } from "../ir/types.ts";
+import { Budget } from "./budget.ts";
 import type { Facts } from "./facts.ts";
 import { computed, Numbers, type Numeric } from "./numbers.ts";
 import { type FunctionSource, SourceError } from "./source.ts";
@@ -27,6 +28,7 @@ export interface Frame {
 /** What all parts of one translation share. */
 export class Context {
   readonly builder: Builder;
+  readonly budget: Budget;
   readonly numbers: Numbers;
   readonly facts: Facts;
   readonly settings: Settings;
@@ -43,6 +45,7 @@ export class Context {
 
   constructor(builder: Builder, source: FunctionSource, facts: Facts, settings: Settings) {
     this.builder = builder;
+    this.budget = new Budget(builder, (node, message) => this.refuse(node, message));
     this.numbers = new Numbers(builder, settings.float);
     this.facts = facts;
     this.settings = settings;

@@ -42,6 +42,11 @@ export class Expressions {
   }
 
   value(node: Expression, scope: Scope): Value {
+    this.context.budget.enter(node);
+    return this.context.budget.leave(this.valueByType(node, scope));
+  }
+
+  private valueByType(node: Expression, scope: Scope): Value {
     const { context } = this;
     switch (node.type) {
       case "Literal":
@@ -210,7 +215,10 @@ export class Expressions {
   }
 
   textParts(value: Value, node: Syntax.Node): ValueOf<"text">["parts"] {
-    return value.kind === "text" ? value.parts : [this.context.number(value, node)];
+    if (value.kind !== "text") return [this.context.number(value, node)];
+    for (const part of value.parts)
+      this.context.budget.spend(node, 1 + (typeof part === "string" ? part.length >> 6 : 0));
+    return value.parts;
   }
 
   private place(node: Expression, scope: Scope): Place {
@@ -264,6 +272,7 @@ export class Expressions {
     const spread = this.value(property.argument, scope);
     if (!isAggregate(spread))
       return context.refuse(property, `Only a record can be spread here, and this is ${describe(spread)}.`);
+    context.budget.spend(property, spread.fields.size);
     return [...spread.fields].map(([name, place]) => [name, place.get()]);
   }
 

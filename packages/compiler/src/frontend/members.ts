@@ -111,9 +111,13 @@ export function nameOf(context: Context, key: Value, node: Node): string {
 
 /** The items of a list whose length is known. */
 export function listed(context: Context, list: Value, node: Node): Value[] {
-  if (list.kind === "tuple") return itemsOf(list);
+  if (list.kind === "tuple") {
+    context.budget.spend(node, list.fields.size);
+    return itemsOf(list);
+  }
   if (list.kind !== "array" || list.length.term)
     return context.refuse(node, `A list of fixed length is needed here, but this is ${describe(list)}.`);
+  context.budget.spend(node, Number(list.length.literal));
   return Array.from({ length: Number(list.length.literal) }, (_, at) =>
     elementOf(context, list, [context.numbers.literal(at)], node).get(),
   );

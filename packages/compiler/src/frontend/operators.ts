@@ -187,7 +187,9 @@ export const OPERATORS: Readonly<Record<string, Operator>> = {
 function isFoldable(operator: string, a: Literal | undefined, b: Literal | undefined): boolean {
   if (typeof a !== "bigint" || typeof b !== "bigint")
     return [a, b].every((x) => x !== undefined && typeof x !== "bigint");
-  if (["**", "<<", ">>"].includes(operator)) return b >= 0n && b <= 128n && BigInt.asIntN(256, a) === a;
+  const isShort = [a, b].every((x) => BigInt.asIntN(256, x) === x);
+  if (operator === "*") return isShort;
+  if (["**", "<<", ">>"].includes(operator)) return b >= 0n && b <= 128n && isShort;
   return operator !== ">>>" && b !== 0n;
 }
 

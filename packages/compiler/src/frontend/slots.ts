@@ -21,6 +21,7 @@ export class Slot implements Place {
 
   constructor(context: Context, key: string, node: Node) {
     const { builder, facts } = context;
+    context.budget.spend(node, 1);
     this.context = context;
     this.key = key;
     this.node = node;
@@ -41,6 +42,7 @@ export class Slot implements Place {
     const contents = facts.get<Contents>(this.key);
     if (!contents) return lacksValue ? numbers.missing : UNDEFINED;
     if (contents.kind !== "number") {
+      this.context.budget.spend(this.node, contents.names.length);
       return { ...recordOf(contents.names.map((name) => [name, this.child(name).get()])), kind: contents.kind };
     }
     // If the type has just changed, this round's code will be thrown away.
@@ -84,7 +86,9 @@ export class Slot implements Place {
       );
     }
     if (!known) context.facts.learn(key, { kind: value.kind, names });
+    context.budget.enter(node);
     for (const [name, place] of value.fields) this.child(name).set(place.get(), ownedUnder);
+    context.budget.leave(value);
   }
 
   /** Widens a number's type to hold NaN, which is what it has until it is written. */

@@ -7,6 +7,8 @@ export type FunctionNode = Acorn.FunctionExpression | Acorn.ArrowFunctionExpress
 export class SourceError extends Error {}
 
 const MAX_LENGTH = 200_000;
+/** Every walk over the syntax recurses. A sum of so many terms is as deep. */
+export const MAX_NESTING = 1000;
 const FRAME_WIDTH = 100;
 
 /** The children of a syntax node. */
@@ -89,6 +91,11 @@ export function assignedIn(root: Acorn.Node): ReadonlySet<string> {
   return names;
 }
 
+export const tooDeep = (): SourceError =>
+  new SourceError(
+    `The function nests past the limit of ${MAX_NESTING} levels, or deeper than the stack has room for. Break it up with variables.`,
+  );
+
 /** A function's text, parsed. */
 export class FunctionSource {
   readonly text: string;
@@ -114,6 +121,8 @@ export class FunctionSource {
       parsed.type === "ObjectExpression" ? (parsed.properties[0] as Acorn.Property).value : parsed
     ) as FunctionNode;
     if (!this.node.type.includes("Function")) throw new SourceError("A class cannot be compiled. Pass a function.");
+    for (let [level, depth] = [childrenOf(this.node), 1]; level.length > 0; level = level.flatMap(childrenOf))
+      if (depth++ > MAX_NESTING) throw tooDeep();
   }
 
   textOf({ start, end }: Acorn.Node): string {
@@ -143,6 +152,7 @@ function parse(text: string): Acorn.Expression {
   try {
     return acorn.parseExpressionAt(text, 0, { ecmaVersion: "latest" });
   } catch (cause) {
+    if (/stack space/.test((cause as Error).message)) throw tooDeep();
     throw new SourceError(`The function cannot be parsed on its own: ${(cause as Error).message}.`, { cause });
   }
 }

@@ -11,6 +11,8 @@ import { isPlainObject } from "../ops/options.ts";
 const MAX_LEAVES = 64;
 const MAX_ARRAYS = 24;
 const MAX_DEPTH = 8;
+/** Of all tuples and records together, which may share their parts, and need have no leaves. */
+const MAX_ENTRIES = 1024;
 
 export type Unwrap = (given: unknown) => unknown;
 
@@ -19,7 +21,9 @@ export function compiling<Result>(operation: string, work: () => Result): Result
   try {
     return work();
   } catch (error) {
-    throw error instanceof frontend.SourceError ? new CompileError(`${operation}: ${error.message}`) : error;
+    // The limits fit an empty stack, but the caller may have used most of it.
+    const fault = error instanceof RangeError && error.message.includes("call stack") ? frontend.tooDeep() : error;
+    throw fault instanceof frontend.SourceError ? new CompileError(`${operation}: ${fault.message}`) : error;
   }
 }
 
@@ -87,6 +91,7 @@ export class Arguments {
   /** The arguments' structure, in prefix order. A leaf is its number. */
   private readonly tokens: (string | number | frontend.FunctionSource)[] = [];
   private readonly found: unknown[] = [];
+  private entries = 0;
   private readonly operation: string;
   private readonly unwrap: Unwrap;
 
@@ -142,6 +147,10 @@ export class Arguments {
       throw new RangeError(`${this.operation}: the arguments are nested more than ${MAX_DEPTH} deep.`);
     this.tokens.push(kind);
     for (const [name, item] of entries) {
+      if (++this.entries > MAX_ENTRIES)
+        throw new RangeError(
+          `${this.operation}: the arguments' tuples and records can have at most ${MAX_ENTRIES} entries in all.`,
+        );
       this.tokens.push(`.${name}`);
       this.add(item, depth);
     }

@@ -31,10 +31,13 @@ function arrange(context: frontend.Context, value: frontend.Value, terms: Term[]
     return terms.push(frontend.elementFrom(context.numbers, dtype, parts)) - 1;
   }
   const { node } = context.frame.source;
-  if (value.kind === "tuple" || value.kind === "array")
-    return frontend.listed(context, value, node).map((item) => arrange(context, item, terms));
+  const inner = (item: frontend.Value): Results<number> => {
+    context.budget.enter(node);
+    return context.budget.leave(arrange(context, item, terms));
+  };
+  if (value.kind === "tuple" || value.kind === "array") return frontend.listed(context, value, node).map(inner);
   if (value.kind === "record")
-    return Object.fromEntries([...value.fields].map(([name, place]) => [name, arrange(context, place.get(), terms)]));
+    return Object.fromEntries([...value.fields].map(([name, place]) => [name, inner(place.get())]));
   return context.refuse(
     node,
     `The function must return from 1 to ${MAX_RESULTS} numbers, but it gives ${value.kind === "number" ? "more" : frontend.describe(value)}.`,

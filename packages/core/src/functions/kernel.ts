@@ -23,7 +23,7 @@ export interface KernelDefinition {
 }
 
 function dimensions(name: string, given: unknown, least: number, most: number): Triple {
-  const lengths: unknown[] = Array.isArray(given) ? [...given] : [given];
+  const lengths: unknown[] = Array.isArray(given) ? given.slice(0, 4) : [given];
   const [x, y = 1, z = 1] = lengths as number[];
   if (
     lengths.length <= 3 &&

@@ -1,7 +1,11 @@
 import { show } from "../errors.ts";
 import type { Value } from "../graph/value.ts";
+import { sizeOf } from "../layout/shape.ts";
 import { formatElements, shownShape } from "./format.ts";
 import { download } from "./to-host.ts";
+
+/** The ends of many short axes are still nearly the whole array. */
+const MOST_PRINTED = 2 ** 17;
 
 /** Just the items that printing shows: each shortened axis becomes its two ends. */
 function shownPart(x: Value): Value {
@@ -19,7 +23,11 @@ function shownPart(x: Value): Value {
 
 /** An array as NumPy would print it, with its shape, dtype and device. */
 export function describe(x: Value, className: string): string {
-  const body = formatElements(download(shownPart(x)), x.shape, x.dtype, className.length + 1);
+  const part = shownPart(x);
+  const body =
+    sizeOf(part.shape) > MOST_PRINTED
+      ? "[...]"
+      : formatElements(download(part), x.shape, x.dtype, className.length + 1);
   const separator = body.includes("\n") ? `\n${" ".repeat(className.length + 1)}` : " ";
   return `${className}(${body},${separator}shape=${show(x.shape)}, dtype=${x.dtype}, device=${x.device})`;
 }

@@ -66,6 +66,9 @@ interface Member {
 
 const isMember = (item: unknown): item is Member => (item as Partial<Member> | null)?.device instanceof Device;
 
+/** Lists that share their rows can stand for far more than memory holds. Node 20 has no longer typed array. */
+const MOST_ENTRIES = 2 ** 32;
+
 /** A plain value or nested lists of them, checked and laid flat. */
 export class HostList {
   readonly shape: Shape;
@@ -90,6 +93,11 @@ export class HostList {
     for (let item = this.plain(data); isList(item) && shape.length <= MAX_RANK; item = this.plain(item[0]))
       shape.push(item.length);
     this.shape = checkLimits(operation, shape);
+    // Only the last length can be 0, and the empty lists are walked too.
+    if ((sizeOf(shape) || sizeOf(shape.slice(0, -1))) > MOST_ENTRIES)
+      throw new ShapeError(
+        `${operation}: lists of the shape ${show(shape)} are past the limit of 2^32 entries. Join smaller arrays, or broadcast one.`,
+      );
     this.numbers = new Float64Array(sizeOf(shape));
     if (shape.length === 0) this.addItem(data, []);
     else this.addList(data, []);

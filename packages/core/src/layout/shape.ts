@@ -26,11 +26,13 @@ export function axesOf(shape: Shape): number[] {
   return axes;
 }
 
+function checkRank(operation: string, rank: number): void {
+  if (rank > MAX_RANK) throw new ShapeError(`${operation}: ${rank} dimensions are more than the limit of ${MAX_RANK}.`);
+}
+
 /** Refuses a shape whose elements could not be counted or addressed exactly. */
 export function checkLimits(operation: string, shape: Shape): Shape {
-  if (shape.length > MAX_RANK) {
-    throw new ShapeError(`${operation}: ${shape.length} dimensions are more than the limit of ${MAX_RANK}.`);
-  }
+  checkRank(operation, shape.length);
   let size = 1;
   for (let axis = 0; axis < shape.length; axis++) size *= shape[axis] || 1;
   if (size > 2 ** 48) {
@@ -41,6 +43,7 @@ export function checkLimits(operation: string, shape: Shape): Shape {
 
 /** A private copy of a user's shape. Given the size that it must have, one length may be −1. */
 export function checkShape(operation: string, given: unknown, size?: number): Shape {
+  if (Array.isArray(given)) checkRank(operation, given.length);
   const shape: number[] = Array.isArray(given) ? [...given] : [given];
   const open = size === undefined ? -1 : shape.indexOf(-1);
   if (!shape.every((length, axis) => Number.isInteger(length) && (length >= 0 || axis === open))) {
@@ -69,6 +72,7 @@ export function checkAxis(operation: string, axis: unknown, rank: number): numbe
 /** One axis or a list of distinct ones, in the order given. */
 export function checkAxes(operation: string, given: unknown, rank: number): number[] {
   if (!Array.isArray(given)) return [checkAxis(operation, given, rank)];
+  checkRank(operation, given.length);
   const axes = [...given].map((axis) => checkAxis(operation, axis, rank));
   if (new Set(axes).size < axes.length) throw new ShapeError(`${operation}: an axis is repeated in ${show(given)}.`);
   return axes;

@@ -22,6 +22,8 @@ interface Factor {
 
 /** Up to this many factors, every order of multiplying them is tried. */
 const FEW_FACTORS = 4;
+/** The time to choose an order grows with the cube of their count. */
+const MOST_FACTORS = 128;
 
 const among = (labels: Labels, others: Labels): Label[] => labels.filter((label) => others.includes(label));
 const without = (labels: Labels, others: Labels): Label[] => labels.filter((label) => !others.includes(label));
@@ -114,12 +116,20 @@ export function einsum(text: unknown, ...operands: unknown[]): Value {
     );
   if (isPlainObject(operands.at(-1)) && !isComplexNumber(operands.at(-1)))
     throw new TypeError("einsum: it has no options. It always contracts in pairs, as NumPy does with optimize.");
+  if (operands.length > MOST_FACTORS)
+    throw new RangeError(
+      `einsum: ${operands.length} operands are past the limit of ${MOST_FACTORS}. Contract them in parts.`,
+    );
   const [values, dtype] = valuesOf("einsum", operands);
   const subscripts = parseSubscripts(
     text,
     values.map(({ shape }) => shape),
   );
   const { inputs, output } = subscripts;
+  checkLimits(
+    "einsum",
+    output.map((label) => subscripts.lengths.get(label) as number),
+  );
   const given = values.map((value, at) => factorOf(value, inputs[at]));
   let factors = given.map(({ value, labels }, at) => {
     const needed = [...output, ...given.flatMap((other, index) => (index === at ? [] : other.labels))];

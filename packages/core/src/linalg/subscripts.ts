@@ -10,14 +10,14 @@ export interface Subscripts {
   readonly lengths: ReadonlyMap<Label, number>;
 }
 
-const TERM = /^([a-zA-Z]*)(\.\.\.)?([a-zA-Z]*)$/;
+const TERM = /^([a-zA-Z]*)(?:(\.\.\.)([a-zA-Z]*))?$/;
 
 const isLetter = (label: Label): boolean => label.length === 1;
 const unnamed = (count: number): Label[] => Array.from({ length: count }, (_, at) => `...${count - at}`);
 
 function splitTerm(text: string, term: string): [before: string, dots: string | undefined, after: string] {
   const match = TERM.exec(term);
-  if (match) return [match[1], match[2], match[3]];
+  if (match) return [match[1], match[2], match[3] ?? ""];
   throw new TypeError(
     `einsum: ${show(term)} in ${show(text)} is not letters with one "..." at most. Write as in "ij,jk->ik".`,
   );

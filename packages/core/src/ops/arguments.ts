@@ -69,14 +69,13 @@ export function checkWhole(operation: string, name: string, given: unknown, leas
 /** One whole number, or a list or an array of them. */
 export function checkWholes(operation: string, name: string, given: unknown, least?: number): number[] {
   const isVector = given instanceof Value && given.shape.length === 1;
-  const items = isVector
-    ? Array.from({ length: given.size }, (_, at) =>
-        given.view({ shape: [], strides: [], offset: given.offset + at * given.strides[0] }),
-      )
-    : Array.isArray(given) || ArrayBuffer.isView(given)
-      ? Array.from(given as unknown[])
-      : [given];
-  return items.map((item) => checkWhole(operation, name, item, least));
+  const check = (item: unknown): number => checkWhole(operation, name, item, least);
+  if (isVector) {
+    return Array.from({ length: given.size }, (_, at) =>
+      check(given.view({ shape: [], strides: [], offset: given.offset + at * given.strides[0] })),
+    );
+  }
+  return Array.isArray(given) || ArrayBuffer.isView(given) ? Array.from(given as unknown[], check) : [check(given)];
 }
 
 export function checkChoice<Choice extends string>(

@@ -3,6 +3,9 @@ import { IndexError, show } from "../errors.ts";
 const placed = (bound: number, length: number, least: number): number =>
   Math.min(Math.max(bound < 0 ? bound + length : bound, least), length + least);
 
+/** No axis is this long, so a greater bound or step means the same, and would make a stride infinite. */
+const clamped = (bound: number): number => Math.min(Math.max(bound, -(2 ** 50)), 2 ** 50);
+
 /** A range of an axis, as Python's `start:stop:step`. Null leaves an end open. */
 export class Slice {
   readonly start: number | null;
@@ -12,7 +15,7 @@ export class Slice {
   constructor(start: unknown, stop: unknown, step: unknown) {
     const [first, last, by] = [start, stop, step].map((bound) => {
       if (bound == null) return null;
-      if (Number.isInteger(bound) || typeof bound === "bigint") return Number(bound);
+      if (Number.isInteger(bound) || typeof bound === "bigint") return clamped(Number(bound));
       throw new IndexError(`slice: the bound ${show(bound)} is not a whole number. Use null for an open end.`);
     });
     if (by === 0) throw new IndexError("slice: the step cannot be 0.");
@@ -48,7 +51,7 @@ export function parseSlice(operation: string, text: string): Slice {
       `${operation}: ${show(text)} is not a slice. Write whole numbers as "start:stop:step", one argument to an axis.`,
     );
   }
-  const [start, stop, step] = parts.map((part) => (part === "" ? null : Number(part)));
+  const [start, stop, step] = parts.map((part) => (part === "" ? null : clamped(Number(part))));
   if (parsed.size >= MOST_PARSED) parsed.clear();
   const slice = new Slice(start, stop, step);
   parsed.set(text, slice);
