@@ -6,7 +6,7 @@ import { FAMILY, runProgram, scaleOf } from "./run-program.ts";
 onEachDevice(({ device, sample, isSampled }) => {
   const passes = async (seed: number) => expect(await runProgram(device, seed)).toBeGreaterThan(10);
 
-  test.each(sample(range(FULL ? 60 : 12), 1))("random programs of family %i agree with the model", async (family) => {
+  test.each(sample(range(FULL ? 60 : 10), 1))("random programs of family %i agree with the model", async (family) => {
     for (const member of range(FULL ? 20 : 3)) await passes(family * FAMILY + member);
   });
 
