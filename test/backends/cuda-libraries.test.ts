@@ -166,7 +166,6 @@ describe("Fourier transforms", () => {
   function failingWith(status) {
     const destroyed = [];
     const functions = {
-      cufftCreate: (plan) => plan.fill(7) && 0,
       cufftSetAutoAllocation: () => 0,
       cufftMakePlanMany64: () => status,
       cufftDestroy: (plan) => destroyed.push(plan),
@@ -174,7 +173,7 @@ describe("Fourier transforms", () => {
     const context = {
       makeCurrent() {},
       detectLoss() {},
-      own: (_, __, plan) => plan,
+      own: () => 7n,
       release: ({ raw }, end, plan) => raw[end](plan),
     };
     const cufft = new Cufft({ bind: () => functions }, { context });

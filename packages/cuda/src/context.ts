@@ -23,12 +23,17 @@ export class Context {
   constructor(api: DriverApi, device: number) {
     this.api = api;
     this.device = device;
-    this.handle = api.get("cuDevicePrimaryCtxRetain", device);
-    this.own(api, "cuDevicePrimaryCtxRelease_v2", device);
+    const retain = (out: bigint): boolean => {
+      api.call("cuDevicePrimaryCtxRetain", out, device);
+      return true;
+    };
+    this.handle = this.will.create([api.file.addressOf("cuDevicePrimaryCtxRelease_v2"), device], retain) as bigint;
     this.will.first("current", api.file.addressOf("cuCtxSetCurrent"), this.handle);
     try {
       api.call("cuCtxSetCurrent", this.handle);
-      this.stream = this.own(api, "cuStreamDestroy_v2", api.get<Handle>("cuStreamCreate", CU.CU_STREAM_NON_BLOCKING));
+      this.stream = this.own(api, "cuStreamDestroy_v2", (out) =>
+        api.call("cuStreamCreate", out, CU.CU_STREAM_NON_BLOCKING),
+      );
     } catch (error) {
       this.leave();
       throw error;
@@ -54,18 +59,17 @@ export class Context {
   }
 
   /** As `get`, for a result that the function `end` releases. */
-  create<Resource extends Handle | number>(name: DriverFunction, end: DriverFunction, ...args: unknown[]): Resource {
-    return this.own(this.api, end, this.get<Resource>(name, ...args));
+  create(name: DriverFunction, end: DriverFunction, ...args: unknown[]): bigint {
+    return this.own(this.api, end, (out) => this.call(name, out, ...args));
   }
 
-  /** Sees to it that the resource is released even if this thread is a worker, and is terminated. */
-  own<Name extends string, Resource extends Handle | number>(
-    lender: Lender<Name>,
-    end: Name,
-    resource: Resource,
-  ): Resource {
-    this.will.add(`${end} ${resource}`, lender.file.addressOf(end), resource);
-    return resource;
+  /** What `make` writes through `out`. It is released even if this thread is a worker, and is terminated. */
+  own<Name extends string>(lender: Lender<Name>, end: Name, make: (out: bigint) => void): bigint {
+    const succeed = (out: bigint): boolean => {
+      make(out);
+      return true;
+    };
+    return this.will.create([lender.file.addressOf(end)], succeed, (resource) => `${end} ${resource}`) as bigint;
   }
 
   /** Waits for a stream or an event, or asks after it. Returns whether its work is done. */

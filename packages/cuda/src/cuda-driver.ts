@@ -11,6 +11,7 @@ import {
   type Encoding,
   encodingsOf,
   type Fourier,
+  OutOfMemoryError,
   type Solver,
   Staging,
 } from "@lanewise/core";
@@ -74,13 +75,12 @@ export class CudaDriver implements Driver<number, Code>, Queue {
   };
 
   allocate(bytes: number): number | undefined {
-    const { context } = this;
-    const address = [0];
-    context.makeCurrent();
-    const status = context.api.raw.cuMemAlloc_v2(address, bytes);
-    if (status === CU.CUDA_ERROR_OUT_OF_MEMORY) return undefined;
-    context.check("cuMemAlloc_v2", status);
-    return context.own(context.api, "cuMemFree_v2", Number(address[0]));
+    try {
+      return Number(this.context.create("cuMemAlloc_v2", "cuMemFree_v2", bytes));
+    } catch (error) {
+      if (error instanceof OutOfMemoryError) return undefined;
+      throw error;
+    }
   }
 
   free(address: number): void {
@@ -105,11 +105,11 @@ export class CudaDriver implements Driver<number, Code>, Queue {
     const log = new Uint8Array(LOG_BYTES);
     const options = Int32Array.of(CU.CU_JIT_ERROR_LOG_BUFFER, CU.CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES);
     const values = BigUint64Array.of(pointerTo(log), BigInt(LOG_BYTES - 1));
-    const loaded = [null];
-    context.makeCurrent();
-    const status = context.api.raw.cuModuleLoadDataEx(loaded, ptx, options.length, options, values);
-    context.check("cuModuleLoadDataEx", status, ffi().decode.string(log));
-    const module = context.own(context.api, "cuModuleUnload", loaded[0] as Handle);
+    const module = context.own(context.api, "cuModuleUnload", (out) => {
+      context.makeCurrent();
+      const status = context.api.raw.cuModuleLoadDataEx(out, ptx, options.length, options, values);
+      context.check("cuModuleLoadDataEx", status, ffi().decode.string(log));
+    });
     try {
       // With lazy loading, the code takes its room on the device only here.
       const entry = context.get<Handle>("cuModuleGetFunction", module, kernel.name);

@@ -84,7 +84,7 @@ export class Cufft implements Fourier<number> {
     const type = CUFFT[`CUFFT_${TYPES[kind][precision]}`];
     const sizes = [lengths.length, BigInt64Array.from(lengths, BigInt)];
     const workBytes = [0];
-    const handle = api.create<number>("cufftCreate", "cufftDestroy");
+    const handle = Number(api.create("cufftCreate", "cufftDestroy"));
     try {
       api.call("cufftSetAutoAllocation", handle, 0);
       api.call("cufftMakePlanMany64", handle, ...sizes, ...layoutsOf(problem), type, batches, workBytes);

@@ -44,7 +44,7 @@ export class Cusolver {
   /** Lends the default settings of a Jacobi method: sorted values, to the precision of the type, within 100 sweeps. */
   withJacobi(method: "Syevj" | "Gesvdj", use: (settings: Handle) => void): void {
     const end = `cusolverDnDestroy${method}Info` as const;
-    const settings = this.api.create<Handle>(`cusolverDnCreate${method}Info`, end);
+    const settings = this.api.create(`cusolverDnCreate${method}Info`, end);
     try {
       use(settings);
     } finally {

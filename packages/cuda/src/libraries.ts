@@ -152,10 +152,8 @@ export class LibraryApi<Name extends string> {
   }
 
   /** Calls a function whose only parameter is its result, which the function `end` releases. */
-  create<Resource extends Handle | number>(name: Name, end: Name): Resource {
-    const result = [null];
-    this.call(name, result);
-    return this.context.own(this, end, result[0] as Resource);
+  create(name: Name, end: Name): bigint {
+    return this.context.own(this, end, (out) => this.call(name, out));
   }
 
   release(end: Name, resource: Handle | number): void {

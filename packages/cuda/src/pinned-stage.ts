@@ -1,12 +1,12 @@
 import type { Stage } from "@lanewise/core";
 import { ffi } from "@lanewise/native";
 import type { Context } from "./context.ts";
-import { CU, type Handle } from "./driver-api.ts";
+import { CU } from "./driver-api.ts";
 
 /** Pinned host memory, with an event as its marker. An event that was never recorded counts as reached. */
 export function pinnedStage(context: Context, size: number): Stage<number> {
   const { api, stream } = context;
-  const event = context.create<Handle>("cuEventCreate", "cuEventDestroy_v2", CU.CU_EVENT_DISABLE_TIMING);
+  const event = context.create("cuEventCreate", "cuEventDestroy_v2", CU.CU_EVENT_DISABLE_TIMING);
   let address: bigint;
   try {
     address = context.create("cuMemHostAlloc", "cuMemFreeHost", size, 0);
