@@ -26,6 +26,7 @@ function isCheaperAgain({ schedules }: Device, node: Pending): boolean {
 
 /** A node for one step of work. The operands that should not fuse with it are stored. */
 export function pending(device: Device, work: Work, dtype: DType, shape: Shape, operands: Node[]): Pending {
+  device.requireWorking();
   reclaimer.beforeBuilding();
   const node = new Pending(work, dtype, shape, operands);
   const rows = rowsBelow(device, node);

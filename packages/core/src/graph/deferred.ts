@@ -1,6 +1,5 @@
 import type { Device } from "../device/device.ts";
-import { LanewiseError } from "../errors.ts";
-import { store } from "./evaluate.ts";
+import { storeAhead } from "./evaluate.ts";
 import type { Node, Pending } from "./nodes.ts";
 
 const MOST_DEFERRED = 8;
@@ -14,12 +13,7 @@ let awaitsYield = false;
 
 function afterYield(): void {
   awaitsYield = false;
-  try {
-    computeDeferred();
-  } catch (error) {
-    // The value stays pending, so whoever reads it meets the failure.
-    if (!(error instanceof LanewiseError)) throw error;
-  }
+  computeDeferred();
 }
 
 export function defer(device: Device, node: Pending): void {
@@ -40,5 +34,5 @@ export function computeDeferred(): void {
   if (deferred.length === 0) return;
   const nodes = deferred.reverse();
   deferred = [];
-  for (const [device, node] of nodes) if (waitsForRows(node)) store(device, node);
+  for (const [device, node] of nodes) if (waitsForRows(node)) storeAhead(device, node);
 }

@@ -1,5 +1,6 @@
 import type { Device } from "../device/device.ts";
 import type { DType } from "../dtypes.ts";
+import { LanewiseError } from "../errors.ts";
 import { reshapeLayout, rowMajor, sameLayout } from "../layout/layout.ts";
 import { type Shape, sameNumbers, sizeOf } from "../layout/shape.ts";
 import { type Buffer, type Check, joinChecks, NO_CHECKS, type Read, type Region, regionOf } from "../memory/buffer.ts";
@@ -24,23 +25,24 @@ export function fuserFor(device: Device, shape: Node["shape"], node: Node, takes
 
 /** Computes the products below a node, which is then one like any other. */
 export function storeProducts(device: Device, node: Pending): void {
-  node.holdsProduct = false;
   for (const operand of node.operands.map(current)) {
     if (operand.kind !== "pending" || !operand.holdsProduct) continue;
     if (operand.work.kind === "product") store(device, operand);
     else storeProducts(device, operand);
   }
+  // Only now, since a failure leaves some for the next try.
+  node.holdsProduct = false;
 }
 
 /** Computes the reductions of rows below a node. */
 export function storeRowReductions(device: Device, node: Pending): void {
-  node.rows = undefined;
   for (const given of node.operands) {
     const operand = current(given);
     if (operand.kind !== "pending" || !operand.rows) continue;
     if (operand.work.kind === "reduce") store(device, operand);
     else storeRowReductions(device, operand);
   }
+  node.rows = undefined;
 }
 
 /**
@@ -112,6 +114,15 @@ export function store(device: Device, node: Pending): Read {
   const buffer = device.runtime.allocate(node.dtype, node.size);
   const read = buffer.read(rowMajor(node.shape));
   return settle(node, buffer, node.size === 0 ? NO_CHECKS : launch(device, node, buffer, read), read);
+}
+
+/** Stores a node that nobody has asked for yet. If that fails it stays pending, and whoever reads it meets the failure. */
+export function storeAhead(device: Device, node: Pending): void {
+  try {
+    store(device, node);
+  } catch (error) {
+    if (!(error instanceof LanewiseError)) throw error;
+  }
 }
 
 function settle(

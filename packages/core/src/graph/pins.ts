@@ -3,7 +3,7 @@ import { sizeOf } from "../layout/shape.ts";
 import { survivorsOf } from "../memory/collector.ts";
 import { weigh } from "./cuts.ts";
 import { defer } from "./deferred.ts";
-import { store } from "./evaluate.ts";
+import { store, storeAhead } from "./evaluate.ts";
 import type { Pending } from "./nodes.ts";
 
 /** A pending value may keep this much alive for as long as it likes: as much as eight float64 inputs, or a trifle. */
@@ -37,7 +37,7 @@ function computeWaiting(): void {
   const alive = survivorsOf(unfinished, false);
   for (let at = alive.length - 1; at >= 0; at--) {
     const node = alive[at];
-    if (node && isUnfinished(node)) store(devices[at], node);
+    if (node && isUnfinished(node)) storeAhead(devices[at], node);
   }
 }
 

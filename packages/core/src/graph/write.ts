@@ -6,8 +6,10 @@ import { type Selection, selectFrom } from "../layout/selection.ts";
 import { type Shape, sizeOf } from "../layout/shape.ts";
 import { type Buffer, type Check, joinChecks, type Read, regionOf } from "../memory/buffer.ts";
 import { extended } from "../records.ts";
+import type { ProductForm } from "../schedules/product-dispatch.ts";
 import { computeInto, fuserFor, store } from "./evaluate.ts";
-import { elementwise, type Node, type Pending, releaseOperands } from "./nodes.ts";
+import { foldOf } from "./folds.ts";
+import { current, elementwise, type Node, type Pending, releaseOperands } from "./nodes.ts";
 import { bufferToWrite } from "./protect.ts";
 import type { Value } from "./value.ts";
 
@@ -25,20 +27,28 @@ function mayFillGaps(target: Value, node: Node): boolean {
   return strides[last] === 1 && shape[last] >= SHORTEST_ROW;
 }
 
+/** Whether a product would reach its target in several steps, so that a failure could leave it half written. */
+function takesSeveralSteps(node: Pending, ownRead: Read | undefined): boolean {
+  const fold = node.holdsProduct && !node.stored && foldOf(node);
+  if (!fold) return false;
+  const { product, addend } = fold;
+  if (current(product.operands[0]).shape.length > 3) return true;
+  return addend ? current(addend) !== ownRead : (product.work as ProductForm).isGram;
+}
+
 /** Writes a node of the target's dtype and shape, which nothing else uses. The node is read as it was before. */
 export function write(target: Value, node: Pending, ownRead?: Read): void {
   const { storage, size, isWhole } = target;
   if (size > 0) {
-    const value = isWhole ? node : verified(storage.device, node);
+    const { device } = storage;
+    const isStepwise = takesSeveralSteps(node, ownRead);
+    const value = isWhole ? node : verified(device, isStepwise ? store(device, node) : node);
     const fillsGaps = !isWhole && mayFillGaps(target, value);
     const old = fillsGaps ? storage.buffer() : undefined;
-    const buffer = bufferToWrite(storage, {
-      region: target,
-      isFull: true,
-      ownRead: value === node ? ownRead : undefined,
-      fillsGaps,
-    });
-    const checks = computeInto(storage.device, regionOf(buffer, target), value, old === buffer ? undefined : old);
+    const overwrite = { region: target, isFull: true, ownRead: value === node ? ownRead : undefined, fillsGaps };
+    const buffer =
+      isWhole && isStepwise ? device.runtime.allocate(storage.dtype, storage.size) : bufferToWrite(storage, overwrite);
+    const checks = computeInto(device, regionOf(buffer, target), value, old === buffer ? undefined : old);
     commit(target, buffer, isWhole ? checks : joinChecks(buffer.checks, checks));
   }
   releaseOperands(node);
