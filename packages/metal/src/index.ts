@@ -20,10 +20,10 @@ function withDevice<Result>(objc: ObjectiveC, use: (device: Id) => Result): Resu
   const metal = framework("CoreGraphics") && framework("Metal");
   if (!metal) throw new DeviceError("This Mac has no Metal framework.");
   return objc.pooled(() => {
-    const device = metal.bind({ MTLCreateSystemDefaultDevice: "void *()" }).MTLCreateSystemDefaultDevice();
+    const device = objc.own(metal.addressOf("MTLCreateSystemDefaultDevice") as number);
     if (!device) throw new DeviceError("Metal finds no GPU.");
     try {
-      return use(objc.own(device));
+      return use(device);
     } finally {
       objc.release(device);
     }

@@ -1,5 +1,5 @@
 import { DeviceError, OutOfMemoryError } from "@lanewise/core";
-import { type Bindings, ffi, findLibrary, type SharedLibrary, Will } from "@lanewise/native";
+import { type Begun, type Bindings, ffi, findLibrary, type SharedLibrary, Will } from "@lanewise/native";
 import { SELECTORS, type Signature } from "./selectors.ts";
 
 export type Id = bigint;
@@ -7,7 +7,6 @@ export type Id = bigint;
 const RUNTIME = {
   objc_getClass: "void *(const char *)",
   sel_registerName: "void *(const char *)",
-  objc_retain: "void *(void *)",
   objc_release: "void (void *)",
   objc_autoreleasePoolPush: "void *()",
   objc_autoreleasePoolPop: "void (void *)",
@@ -35,8 +34,11 @@ type Messages = { readonly [Name in Selector]: (receiver: Id, ...args: unknown[]
 function foreignType(name: string) {
   const koffi = ffi();
   if (name === "MTLSize") return koffi.struct({ width: "uint64_t", height: "uint64_t", depth: "uint64_t" });
-  if (name === "NSError **") return koffi.out(koffi.pointer("void *"));
-  return { id: "void *", SEL: "void *", BOOL: "bool", NSInteger: "int64_t", NSUInteger: "uint64_t" }[name] ?? name;
+  return (
+    { id: "void *", "NSError **": "void *", SEL: "void *", BOOL: "bool", NSInteger: "int64_t", NSUInteger: "uint64_t" }[
+      name
+    ] ?? name
+  );
 }
 
 /** One of the system's frameworks. They are in the shared cache, where no file stands for them. */
@@ -53,18 +55,20 @@ export function made(object: Id | null, what: string): Id {
 export class ObjectiveC {
   readonly send: Messages;
   private readonly runtime: Bindings<typeof RUNTIME>;
-  private readonly addresses: Record<"send" | "release", number>;
+  private readonly addresses: Record<"send" | "retain" | "release", number>;
   private readonly will = new Will();
-  /** For each object, a key in the will for each reference that we own. */
-  private readonly references = new Map<Id, object[]>();
+  /** For each object, the references that we own. */
+  private readonly references = new Map<Id, Begun[]>();
 
   constructor() {
     const library = findLibrary(["/usr/lib/libobjc.A.dylib"], (candidate) => candidate.has("objc_msgSend"));
     if (!library) throw new DeviceError("Metal is part of macOS, and this machine is not a Mac.");
     this.runtime = library.bind(RUNTIME);
+    const addressOf = (symbol: string) => library.addressOf(symbol) as number;
     this.addresses = {
-      send: library.addressOf("objc_msgSend") as number,
-      release: library.addressOf("objc_release") as number,
+      send: addressOf("objc_msgSend"),
+      retain: addressOf("objc_retain"),
+      release: addressOf("objc_release"),
     };
     const signatures = Object.values(SELECTORS).flatMap((messages) => Object.entries<Signature>(messages));
     const messages = signatures.map(([name, [result, parameters, ownership]]) => {
@@ -72,13 +76,13 @@ export class ObjectiveC {
       const send = library.declare("objc_msgSend", foreignType(result), ["id", "SEL", ...parameters].map(foreignType));
       const selector = this.selector(name);
       const message = (receiver: Id, ...args: unknown[]) => send(receiver, selector, ...args);
-      const making = (receiver: Id, ...args: unknown[]) => {
-        // An initialiser takes over the reference to its receiver.
-        if (name.startsWith("init")) this.disown(receiver);
-        const object = message(receiver, ...args);
-        return object && this.own(object);
-      };
-      return [name, ownership === "owned" ? making : message];
+      if (ownership !== "owned") return [name, message];
+      if (name.startsWith("init"))
+        return [
+          name,
+          (receiver: Id, ...args: unknown[]) => this.initialise(receiver, () => message(receiver, ...args)),
+        ];
+      return [name, (receiver: Id, ...args: bigint[]) => this.own(this.addresses.send, receiver, selector, ...args)];
     });
     this.send = Object.fromEntries(messages);
   }
@@ -93,18 +97,18 @@ export class ObjectiveC {
     return this.send["respondsToSelector:"](object, this.selector(name));
   }
 
-  /** Notes a reference that is ours, so that it is released even if this worker is terminated. */
-  own(object: Id): Id {
-    const key = {};
-    this.will.add(key, this.addresses.release, object);
-    this.references.set(object, [...(this.references.get(object) ?? []), key]);
-    return object;
+  /** Calls a function of whole words whose result is ours to release, which it is even if this worker is terminated. */
+  own(routine: number, ...args: bigint[]): Id | null {
+    const reference = this.will.begin([routine, ...args], [this.addresses.release], "add");
+    const object = reference.result;
+    if (object) this.references.set(object, [...(this.references.get(object) ?? []), reference]);
+    return object || null;
   }
 
   /** Sends a message, and sees to it that its borrowed result gets `last` exactly once: at `end`, or when this thread ends. */
-  begin(receiver: Id, first: Selector, last: Selector): ReturnType<Will["begin"]> {
+  begin(receiver: Id, first: Selector, last: Selector): Begun {
     const { send } = this.addresses;
-    return this.will.begin([send, receiver, this.selector(first)], [send, this.selector(last)]);
+    return this.will.begin([send, receiver, this.selector(first)], [send, this.selector(last)], "first");
   }
 
   /** Has a message sent before anything is released, if this worker is terminated before `cancel`. */
@@ -117,13 +121,11 @@ export class ObjectiveC {
   }
 
   retain(object: Id): Id {
-    return this.own(this.runtime.objc_retain(object));
+    return this.own(this.addresses.retain, object) as Id;
   }
 
   release(object: Id | null | undefined): void {
-    if (!object) return;
-    this.disown(object);
-    this.runtime.objc_release(object);
+    if (object) this.disown(object)?.end();
   }
 
   /** Node has no autorelease pool of its own, so every message is sent inside one of these. */
@@ -149,10 +151,20 @@ export class ObjectiveC {
     return error ? this.textOf(this.send.localizedDescription(error)) : "Metal gives no reason.";
   }
 
-  private disown(object: Id): void {
-    const keys = this.references.get(object);
-    this.will.revoke(keys?.pop());
-    if (keys?.length === 0) this.references.delete(object);
+  /** An initialiser takes over the reference to its receiver, and may give another object or none. */
+  private initialise(receiver: Id, send: () => Id | null): Id | null {
+    this.disown(receiver)?.revoke();
+    const object = send();
+    if (!object) return null;
+    this.retain(object);
+    this.runtime.objc_release(object);
+    return object;
+  }
+
+  private disown(object: Id): Begun | undefined {
+    const references = this.references.get(object);
+    if (references?.length === 1) this.references.delete(object);
+    return references?.pop();
   }
 
   private selector(name: string): bigint {

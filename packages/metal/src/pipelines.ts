@@ -1,5 +1,6 @@
 import { type Kernel, MSL_ENTRY, mslSource, SIMD_WIDTH, usesSubgroups } from "@lanewise/compiler";
 import { CompileError, DeviceError } from "@lanewise/core";
+import { addon } from "@lanewise/native";
 import { type Id, made, type ObjectiveC } from "./objective-c.ts";
 import { MTL } from "./selectors.ts";
 
@@ -19,12 +20,13 @@ function setOptions(objc: ObjectiveC, options: Id): void {
 export function makePipeline(objc: ObjectiveC, device: Id, kernel: Kernel, isInParts = false): Id {
   const { send } = objc;
   const source = objc.string(mslSource(kernel, isInParts));
-  const error: (Id | null)[] = [null];
+  const errors = new BigUint64Array(1);
+  const error = addon().addressOf(errors);
   const owned: Id[] = [];
   // Metal may set the error to a warning and still succeed, so only the result counts.
   const own = (object: Id | null): Id => {
-    if (!object) throw new CompileError(`Metal cannot compile ${kernel.name}: ${objc.describe(error[0])}`);
-    error[0] = null;
+    if (!object) throw new CompileError(`Metal cannot compile ${kernel.name}: ${objc.describe(errors[0])}`);
+    errors[0] = 0n;
     owned.push(object);
     return object;
   };

@@ -1,4 +1,4 @@
 export { type Addon, addon, MANNER } from "./addon.ts";
 export { builtin } from "./builtin.ts";
 export * from "./library.ts";
-export { Will } from "./will.ts";
+export { type Begun, Will } from "./will.ts";

@@ -4,6 +4,13 @@ import { builtin } from "./builtin.ts";
 /** A pointer or a whole number. */
 type Word = number | bigint | null;
 
+/** What `Will.begin` has begun. `end` makes its last call at once. */
+export interface Begun {
+  readonly result: bigint;
+  end(): void;
+  revoke(): void;
+}
+
 const RANKS_IN_WILL = 2 ** 36;
 
 let wills = 0;
@@ -56,11 +63,12 @@ export class Will {
 
   /**
    * For what must be ended exactly once, wherever a worker is terminated. It makes the call `first`, and leaves `last` to
-   * be made on its result, in one step. Each is an address and its words. `end` makes `last` at once.
+   * be made on its result, in one step. Each is an address and its words. `like` says when its turn comes.
    */
-  begin(first: readonly Word[], last: readonly Word[]): { readonly result: bigint; end(): void } {
-    const rank = this.lowest + RANKS_IN_WILL - ++this.added;
-    return { result: addon().beginCalls(rank, wordsOf(first), wordsOf(last)), end: () => addon().makeLastCall(rank) };
+  begin(first: readonly Word[], last: readonly Word[], like: "first" | "add"): Begun {
+    const rank = this.lowest + (like === "add" ? ++this.added : RANKS_IN_WILL - ++this.added);
+    const result = addon().beginCalls(rank, wordsOf(first), wordsOf(last));
+    return { result, end: () => addon().makeLastCall(rank), revoke: () => addon().removeLastCall(rank) };
   }
 
   /** Comes before the owner's own release, so that nothing can be released twice. */

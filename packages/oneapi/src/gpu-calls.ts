@@ -4,6 +4,9 @@ import { type Call, type Handle, LevelZero, nameOfResult, ZE } from "./level-zer
 
 const LOSSES: readonly number[] = [ZE.ZE_RESULT_ERROR_DEVICE_LOST, ZE.ZE_RESULT_ERROR_DEVICE_REQUIRES_RESET];
 
+/** The call that releases a handle, and the arguments that come before the handle in it. */
+type Release = readonly [call: Call, ...args: Handle[]];
+
 /** Level Zero for one GPU. It knows whether the GPU is lost, and how to release all that was made on it. */
 export class GpuCalls extends LevelZero {
   readonly loss = new DeviceLoss();
@@ -17,11 +20,24 @@ export class GpuCalls extends LevelZero {
     this.device = device;
   }
 
-  /** Notes the call that releases a handle, and the arguments that come before the handle in it. */
-  own(handle: Handle, release: Call, ...args: Handle[]): Handle {
-    this.will.add(handle, this.library.addressOf(release), ...args, handle);
-    this.owned.set(handle, () => this.raw[release](...args, handle));
-    return handle;
+  /** Makes a call whose last parameter gives a handle. */
+  make(call: Call, args: readonly unknown[], release: Release): Handle {
+    const { handle, status } = this.attempt((out) => this.raw[call](...args, out), release);
+    this.check(call, status);
+    return handle as Handle;
+  }
+
+  /** Owns the handle that `call` writes to `out`, if it writes one. */
+  attempt(call: (out: bigint) => number, [release, ...args]: Release): { handle: Handle | undefined; status: number } {
+    let status: number = ZE.ZE_RESULT_SUCCESS;
+    const made = this.will.create([this.library.addressOf(release), ...args], (out) => {
+      status = call(out);
+      // A build's log comes with a failure too.
+      return status === ZE.ZE_RESULT_SUCCESS || release === "zeModuleBuildLogDestroy";
+    });
+    if (made) this.owned.set(made, () => this.raw[release](...args, made));
+    else this.will.revoke(made);
+    return { handle: made || undefined, status };
   }
 
   /** Nothing could be done about a failure, and the next call finds a loss. */

@@ -2,7 +2,7 @@ import type { Stage } from "@lanewise/core";
 import { ffi } from "@lanewise/native";
 import type { Gpu } from "./discover.ts";
 import type { GpuCalls } from "./gpu-calls.ts";
-import { type Handle, ZE } from "./level-zero.ts";
+import { type Call, type Handle, ZE } from "./level-zero.ts";
 import type { Queue } from "./queue.ts";
 import { encode } from "./structures.ts";
 
@@ -29,15 +29,14 @@ export class Allocator {
     const flags = ZE.ZE_RELAXED_ALLOCATION_LIMITS_EXP_FLAG_MAX_SIZE;
     const chain = bytes > properties.maxMemAllocSize ? encode("relaxed_allocation_limits_exp_desc", { flags }) : 0;
     const description = encode("device_mem_alloc_desc", { pNext: chain });
-    return this.resident(this.api.get("zeMemAllocDevice", this.context, description, bytes, ALIGNMENT, device), bytes);
+    return this.allocate("zeMemAllocDevice", description, bytes, device);
   }
 
   stage(queue: Queue, size: number): Stage<bigint> {
     const marker = queue.marker();
     let address: bigint;
     try {
-      const description = encode("host_mem_alloc_desc");
-      address = this.resident(this.api.get("zeMemAllocHost", this.context, description, size, ALIGNMENT), size);
+      address = this.allocate("zeMemAllocHost", encode("host_mem_alloc_desc"), size);
     } catch (error) {
       marker.release();
       throw error;
@@ -54,9 +53,10 @@ export class Allocator {
     };
   }
 
-  /** Otherwise a shortage would show only at a launch, as a lost device. */
-  private resident(address: bigint, bytes: number): bigint {
-    this.api.own(address, "zeMemFree", this.context);
+  private allocate(call: Call, description: Uint8Array, bytes: number, ...device: Handle[]): bigint {
+    const { context } = this;
+    const address = this.api.make(call, [context, description, bytes, ALIGNMENT, ...device], ["zeMemFree", context]);
+    // Otherwise a shortage would show only at a launch, as a lost device.
     const status = this.api.raw.zeContextMakeMemoryResident(this.context, this.gpu.device, address, bytes);
     if (status !== ZE.ZE_RESULT_SUCCESS && !NO_RESIDENCY.includes(status)) {
       this.api.release(address);

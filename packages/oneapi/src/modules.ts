@@ -64,20 +64,33 @@ export class ModuleBuilder extends SpirvCompiler {
   private create(format: number, code: Uint8Array): Handle {
     const { api } = this;
     const fields = { format, inputSize: code.length, pInputModule: code, pBuildFlags: cString(BUILD_FLAGS) };
-    const [module, log]: (Handle | null)[][] = [[null], [null]];
-    const status = api.raw.zeModuleCreate(this.context, this.device, encode("module_desc", fields), module, log);
-    if (log[0]) api.own(log[0], "zeModuleBuildLogDestroy");
+    const args = [this.context, this.device, encode("module_desc", fields)];
+    const { handle, status } = api.attempt((out) => api.raw.zeModuleCreate(...args, out, null), ["zeModuleDestroy"]);
+    if (REJECTIONS.includes(status)) {
+      const log = format === ZE.ZE_MODULE_FORMAT_NATIVE ? "" : ` Its log:\n${this.logOf(args)}`;
+      throw new Rejection(`the driver gave ${nameOfResult(status)}.${log}`);
+    }
+    api.check("zeModuleCreate", status);
+    return handle as Handle;
+  }
+
+  /** Builds again for the log, since only one handle of a call can be kept safe from a worker's termination. */
+  private logOf(args: readonly unknown[]): string {
+    const { api } = this;
+    const module = [null];
+    const { handle: log } = api.attempt(
+      (out) => api.raw.zeModuleCreate(...args, module, out),
+      ["zeModuleBuildLogDestroy"],
+    );
+    if (module[0]) api.raw.zeModuleDestroy(module[0]);
     try {
-      if (REJECTIONS.includes(status))
-        throw new Rejection(`the driver gave ${nameOfResult(status)}. Its log:\n${this.textOf(log[0])}`);
-      api.check("zeModuleCreate", status);
-      return api.own(module[0] as Handle, "zeModuleDestroy");
+      return this.textOf(log);
     } finally {
-      if (log[0]) api.release(log[0]);
+      if (log) api.release(log);
     }
   }
 
-  private textOf(log: Handle | null): string {
+  private textOf(log: Handle | undefined): string {
     const bytes = log && this.api.list("zeModuleBuildLogGetString", [log], (size) => new Uint8Array(size + 1));
     return (bytes && ffi().decode.string(bytes).trim()) || "(empty)";
   }

@@ -62,8 +62,8 @@ export class OneApiDriver implements Driver<bigint, Code> {
     this.loss = api.loss;
     this.gpu = gpu;
     this.capabilities = capabilitiesOf(gpu);
-    const context = api.get("zeContextCreate", gpu.driver, encode("context_desc"));
-    this.context = api.own(context, "zeContextDestroy");
+    const context = api.make("zeContextCreate", [gpu.driver, encode("context_desc")], ["zeContextDestroy"]);
+    this.context = context;
     try {
       this.queue = new Queue(api, gpu, context);
     } catch (error) {
@@ -115,8 +115,9 @@ export class OneApiDriver implements Driver<bigint, Code> {
     const module = this.compiler.load(lowered);
     let kernel: Handle | undefined;
     try {
-      kernel = api.get<Handle>("zeKernelCreate", module, encode("kernel_desc", { pKernelName: cString(lowered.name) }));
-      api.call("zeKernelSetGroupSize", api.own(kernel, "zeKernelDestroy"), lowered.groupSize, 1, 1);
+      const description = encode("kernel_desc", { pKernelName: cString(lowered.name) });
+      kernel = api.make("zeKernelCreate", [module, description], ["zeKernelDestroy"]);
+      api.call("zeKernelSetGroupSize", kernel, lowered.groupSize, 1, 1);
     } catch (error) {
       if (kernel) api.release(kernel);
       api.release(module);

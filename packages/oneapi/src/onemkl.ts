@@ -42,7 +42,7 @@ export class OneMkl implements Blas<bigint> {
   private readonly api: Bindings<typeof SHIM_PROTOTYPES>;
   private readonly queue: NativeQueue;
   private readonly will: Will;
-  private readonly session: bigint | null;
+  private readonly session: bigint | undefined;
 
   constructor(library: SharedLibrary, queue: NativeQueue, will: Will) {
     // SYCL calls this without asking whether it is there, which ends the process.
@@ -51,11 +51,11 @@ export class OneMkl implements Blas<bigint> {
     this.api = library.bind(SHIM_PROTOTYPES);
     this.queue = queue;
     this.will = will;
-    const session = [null];
-    const failure = this.api.lanewise_onemkl_open(queue.driver, queue.device, queue.context, queue.list, session);
-    if (failure !== null) throw new DeviceError(`oneMKL cannot start: ${failure}`);
-    [this.session] = session;
-    will.add(this, library.addressOf("lanewise_onemkl_close"), this.session);
+    this.session = will.create([library.addressOf("lanewise_onemkl_close")], (out) => {
+      const failure = this.api.lanewise_onemkl_open(queue.driver, queue.device, queue.context, queue.list, out);
+      if (failure !== null) throw new DeviceError(`oneMKL cannot start: ${failure}`);
+      return true;
+    });
   }
 
   multiply(product: BlasProduct<bigint>): void {
@@ -71,7 +71,7 @@ export class OneMkl implements Blas<bigint> {
   }
 
   release(): void {
-    this.will.revoke(this);
+    this.will.revoke(this.session);
     this.api.lanewise_onemkl_close(this.session);
   }
 

@@ -45,8 +45,7 @@ export class Queue {
     this.needsBarriers = gpu.apiVersion < ZE.ZE_API_VERSION_1_7;
     const flags = this.needsBarriers ? 0 : ZE.ZE_COMMAND_QUEUE_FLAG_IN_ORDER;
     const description = encode("command_queue_desc", { ordinal, flags, mode: ZE.ZE_COMMAND_QUEUE_MODE_ASYNCHRONOUS });
-    this.list = api.get("zeCommandListCreateImmediate", context, gpu.device, description);
-    api.own(this.list, "zeCommandListDestroy");
+    this.list = api.make("zeCommandListCreateImmediate", [context, gpu.device, description], ["zeCommandListDestroy"]);
     api.waitAtEnd("zeCommandListAppendBarrier", this.list, last, 0n, 0n);
     api.waitAtEnd("zeEventHostSynchronize", last, FOREVER);
     this.end = this.marker();
@@ -124,11 +123,11 @@ export class Queue {
     const { api, events } = this;
     if (events.length === 0) {
       const description = encode("event_pool_desc", { flags: ZE.ZE_EVENT_POOL_FLAG_HOST_VISIBLE, count: POOL_EVENTS });
-      const pool = api.get("zeEventPoolCreate", this.context, description, 1, BigUint64Array.of(this.gpu.device));
-      api.own(pool, "zeEventPoolDestroy");
+      const devices = BigUint64Array.of(this.gpu.device);
+      const pool = api.make("zeEventPoolCreate", [this.context, description, 1, devices], ["zeEventPoolDestroy"]);
       for (let index = 0; index < POOL_EVENTS; index++) {
         const fields = { index, signal: ZE.ZE_EVENT_SCOPE_FLAG_HOST, wait: ZE.ZE_EVENT_SCOPE_FLAG_HOST };
-        events.push(api.own(api.get("zeEventCreate", pool, encode("event_desc", fields)), "zeEventDestroy"));
+        events.push(api.make("zeEventCreate", [pool, encode("event_desc", fields)], ["zeEventDestroy"]));
       }
     }
     return events.pop() as Handle;

@@ -83,8 +83,11 @@ void CommandBuffer::run() {
     if (failure.empty())
       for (auto &command : commands) command();
   } catch (const Violation &violation) {
-    report(failure = violation.message);
+    failure = violation.message;
+    // Work that was committed behind a failure reads what that never wrote, through no fault of the caller's.
+    if (!queue->hasFailed) report(failure);
   }
+  queue->hasFailed |= !failure.empty();
   state = failure.empty() ? Completed : Failed;
   owner->unfinishedCount--;
   finish();

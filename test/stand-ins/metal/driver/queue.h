@@ -13,6 +13,7 @@ struct Queue : DeviceResource {
   static constexpr auto NAME = "MTLCommandQueue";
   std::deque<std::shared_ptr<CommandBuffer>> committed;
   size_t unfinishedCount = 0;
+  bool hasFailed = false;
 
   id commandBuffer();
 };

@@ -100,11 +100,10 @@ export class HostCompiler extends CpuCompiler {
     this.llvm = llvm;
     this.substitutes = levelsServing(processor).map((level) => identityOf(llvm, optionsFor(llvm, level)));
 
-    const [jit, generator]: Pointer[][] = [[null], [null]];
-    llvm.check(api.LLVMOrcCreateLLJIT(jit, null));
-    this.jit = llvm.keep(jit[0], "LLVMOrcDisposeLLJIT");
+    this.jit = llvm.create((out) => api.LLVMOrcCreateLLJIT(out, null), "LLVMOrcDisposeLLJIT");
     this.symbols = api.LLVMOrcLLJITGetMainJITDylib(this.jit);
     // On a processor without an instruction for it, LLVM calls the C library's `fma` or `floor`.
+    const generator: Pointer[] = [null];
     const prefix = api.LLVMOrcLLJITGetGlobalPrefix(this.jit);
     llvm.check(api.LLVMOrcCreateDynamicLibrarySearchGeneratorForProcess(generator, prefix, null, null));
     api.LLVMOrcJITDylibAddGenerator(this.symbols, generator[0]);

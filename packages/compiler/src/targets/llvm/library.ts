@@ -105,6 +105,15 @@ export class Llvm implements LibraryReport {
     return object;
   }
 
+  /** As `keep`, for a slow call that writes the object to `out`, and returns an `LLVMErrorRef`. */
+  create(make: (out: bigint) => Pointer, dispose: `LLVM${string}`): Pointer {
+    const made = this.will.create([this.library.addressOf(dispose)], (out) => {
+      this.check(make(out));
+      return true;
+    });
+    return made as bigint;
+  }
+
   /** Comes before disposing of an object that was kept. */
   forget(object: Pointer): void {
     this.will.revoke(object);
