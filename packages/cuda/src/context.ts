@@ -127,6 +127,9 @@ export class Context {
 
   /** For the calls of which `cuda.h` names no failure that passes. */
   private requireSound(name: string, status: number): void {
-    if (status !== CU.CUDA_SUCCESS) throw this.loss.declare(this.api.errorOf(name, status).message);
+    if (status === CU.CUDA_SUCCESS) return;
+    // Memory is freed without a wait from now on. A spoilt context does not wait here, but this one may still be running.
+    this.drain();
+    throw this.loss.declare(this.api.errorOf(name, status).message);
   }
 }
