@@ -152,6 +152,18 @@ test("launches share command buffers while the GPU is busy", async () => {
   expect(count(calls, "commit")).toBeLessThanOrEqual(161);
 });
 
+test("an upload to a busy buffer does not wait while a read is awaited", async () => {
+  const script = `const x = lw.zeros([2 ** 21]).eval();
+    const reading = lw.zeros([2]).read();
+    await null;
+    lw.synchronize();
+    x.addAssign(1).eval().dispose();
+    const y = lw.array(new Float32Array(2 ** 21).fill(7));
+    print([[...(await reading)], y.item(-1)])`;
+  const { result, calls } = await traced(script);
+  expect([result, count(calls, `copyFromBuffer:`)]).toEqual([[[0, 0], 7], 1]);
+});
+
 test("a failed build is a CompileError with Metal's text, and the device carries on", async () => {
   const script = "const x = lw.array([1, 2]); print([failure(() => x.add(1).eval()), x.toArray()])";
   expect(await onStandIn(script, { STAND_IN_BUILD_ERROR: "no room for a register" })).toEqual([

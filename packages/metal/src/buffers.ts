@@ -7,6 +7,8 @@ import { MTL } from "./selectors.ts";
 const MOST_QUEUED_BYTES = 4 * 2 ** 20;
 /** The copies that wait in the queue are outside the pool, so they have a limit of their own. */
 const MOST_STAGED_BYTES = 64 * 2 ** 20;
+/** While a read is awaited, the event loop has more to do than to wait for a buffer. */
+const MOST_STAGED_WHILE_AWAITED = 256 * 2 ** 20;
 /** On macOS, a blit moves whole words. */
 const BLIT_UNIT = 4;
 
@@ -28,6 +30,7 @@ export class Buffers {
   private readonly device: Id;
   private readonly queue: Queue;
   private readonly longest: number;
+  awaitedReads = 0;
   private staged = { bytes: 0, lastUse: 0 };
 
   constructor(objc: ObjectiveC, device: Id, queue: Queue) {
@@ -52,8 +55,11 @@ export class Buffers {
   upload(buffer: MetalBuffer, data: Uint8Array): void {
     const { objc, queue } = this;
     if (queue.hasFinished(this.staged.lastUse)) this.staged.bytes = 0;
-    const isQueued =
-      data.length <= MOST_QUEUED_BYTES && this.staged.bytes < MOST_STAGED_BYTES && !queue.hasFinished(buffer.lastUse);
+    const fits =
+      this.awaitedReads > 0
+        ? this.staged.bytes + data.length <= MOST_STAGED_WHILE_AWAITED
+        : data.length <= MOST_QUEUED_BYTES && this.staged.bytes < MOST_STAGED_BYTES;
+    const isQueued = fits && !queue.hasFinished(buffer.lastUse);
     const stage = isQueued ? this.allocate(data.length) : undefined;
     if (!stage) queue.wait(buffer.lastUse);
     bytesAt(stage ?? buffer, 0, data.length).set(data);

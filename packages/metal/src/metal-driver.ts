@@ -95,7 +95,8 @@ export class MetalDriver implements Driver<MetalBuffer, Code> {
   }
 
   async downloadAsync(buffer: MetalBuffer, data: Uint8Array): Promise<void> {
-    await arrival(this.objc.pooled(() => this.queue.marker()));
+    this.buffers.awaitedReads++;
+    await arrival(this.queue.marker()).finally(() => this.buffers.awaitedReads--);
     data.set(bytesAt(buffer, 0, data.length));
   }
 
@@ -150,7 +151,7 @@ export class MetalDriver implements Driver<MetalBuffer, Code> {
 
   isIdle(): boolean {
     try {
-      return this.objc.pooled(() => this.queue.marker()).isReached();
+      return this.queue.marker().isReached();
     } catch {
       return false;
     }

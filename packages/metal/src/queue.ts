@@ -46,7 +46,7 @@ export class Queue {
     const number = this.last;
     if (++this.commands >= MOST_COMMANDS || this.hasFinished(number - 1)) this.commit();
     // Otherwise the last few commands would wait for the next call, while the GPU has long been idle.
-    else this.lateCommit ??= setImmediate(() => this.objc.pooled(() => this.commit())).unref();
+    else this.lateCommit ??= setImmediate(() => this.objc.pooled(() => this.commitIfRoom())).unref();
     return number;
   }
 
@@ -62,16 +62,25 @@ export class Queue {
     this.loss.check();
   }
 
-  /** A way to poll for the work so far. */
+  /** A way to poll for the work so far, which never waits, and has pools of its own. */
   marker(): Pick<Marker, "isReached"> {
     const { last } = this;
-    this.commit();
-    return { isReached: () => this.objc.pooled(() => this.hasFinished(last)) };
+    const isReached = (): boolean => {
+      if (last === this.last) this.commitIfRoom();
+      return this.hasFinished(last);
+    };
+    return { isReached: () => this.objc.pooled(isReached) };
   }
 
   /** Once all work has been waited for. */
   release(): void {
     this.objc.release(this.queue);
+  }
+
+  /** For callers that must not wait. */
+  private commitIfRoom(): void {
+    while (this.unfinished.length >= MOST_UNFINISHED && this.retire());
+    if (this.unfinished.length < MOST_UNFINISHED) this.commit();
   }
 
   private commit(): void {
