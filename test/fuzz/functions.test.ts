@@ -24,6 +24,8 @@ function unlessRefused<Result>(action: () => Result): Result | undefined {
     const isExplained =
       error instanceof lw.CompileError &&
       /\nline \d+ \| |does not fit 64 bits|Metal has no float64/.test(error.message);
+    // V8 lets an assignment to a call pass, and throws only when it runs.
+    if (error instanceof lw.CompileError && error.message.includes("Assigning to rvalue")) return undefined;
     if (isExplained || error instanceof lw.KernelError) return undefined;
     throw error;
   }
@@ -119,9 +121,9 @@ const { expression } = fc.letrec<{ expression: string; compound: string }>((tie)
       "(m++)",
       "(r.p = #)",
       "((m) => #)(#)",
-      "((m = #) => m)(#)",
+      "((q = #) => q)(#)",
     ],
-    ...["(([m, a] = [#]) => #)(#)", "(() => { if (#) return #; })()", "(() => { let q; if (#) q = #; return q; })()"],
+    ...["(([m, q] = [b]) => #)(#)", "(() => { if (#) return #; })()", "(() => { let q; if (#) q = #; return q; })()"],
     "(() => { switch (#) { case #: return #; case 1: m = #; default: return m; } })()",
   ];
   return {
