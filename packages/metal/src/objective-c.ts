@@ -57,6 +57,7 @@ export class ObjectiveC {
   private readonly runtime: Bindings<typeof RUNTIME>;
   private readonly addresses: Record<"send" | "retain" | "release", number>;
   private readonly will = new Will();
+  private readonly givingReceiver = new Set<string>();
   /** For each object, the references that we own. */
   private readonly references = new Map<Id, Begun[]>();
 
@@ -80,7 +81,7 @@ export class ObjectiveC {
       if (name.startsWith("init"))
         return [
           name,
-          (receiver: Id, ...args: unknown[]) => this.initialise(receiver, () => message(receiver, ...args)),
+          (receiver: Id, ...args: unknown[]) => this.initialise(name, receiver, () => message(receiver, ...args)),
         ];
       return [name, (receiver: Id, ...args: bigint[]) => this.own(this.addresses.send, receiver, selector, ...args)];
     });
@@ -111,13 +112,13 @@ export class ObjectiveC {
     return this.will.begin([send, receiver, this.selector(first)], [send, this.selector(last)], "first");
   }
 
-  /** Has a message sent before anything is released, if this worker is terminated before `cancel`. */
-  sendAtEnd(receiver: Id, name: Selector): void {
-    this.will.first(receiver, this.addresses.send, receiver, this.selector(name));
-  }
-
-  cancel(receiver: Id): void {
-    this.will.revoke(receiver);
+  /** Has messages sent before anything is released, if this worker is terminated. Returns the way to call them off. */
+  sendAtEnd(receiver: Id, ...names: Selector[]): () => void {
+    const messages = names.map((name) => [receiver, this.selector(name)]);
+    for (const message of messages) this.will.first(message, this.addresses.send, ...message);
+    return () => {
+      for (const message of messages.reverse()) this.will.revoke(message);
+    };
   }
 
   retain(object: Id): Id {
@@ -151,10 +152,17 @@ export class ObjectiveC {
     return error ? this.textOf(this.send.localizedDescription(error)) : "Metal gives no reason.";
   }
 
-  /** An initialiser takes over the reference to its receiver, and may give another object or none. */
-  private initialise(receiver: Id, send: () => Id | null): Id | null {
-    this.disown(receiver)?.revoke();
+  /**
+   * An initialiser takes over the reference to its receiver, and may give another object or none. So the will keeps that
+   * reference during the call only for one that has been seen to give its receiver.
+   */
+  private initialise(name: string, receiver: Id, send: () => Id | null): Id | null {
+    const isKept = this.givingReceiver.has(name);
+    if (!isKept) this.disown(receiver)?.revoke();
     const object = send();
+    if (isKept && object === receiver) return object;
+    if (isKept) this.disown(receiver)?.revoke();
+    if (object === receiver) this.givingReceiver.add(name);
     if (!object) return null;
     this.retain(object);
     this.runtime.objc_release(object);

@@ -16,6 +16,9 @@ type EncoderKind = "computeCommandEncoder" | "blitCommandEncoder";
 export class Queue {
   private readonly objc: ObjectiveC;
   private readonly queue: Id;
+  /** Stays empty. A terminated worker commits it last, and so waits for whatever else it had committed. */
+  private readonly closing: Id;
+  private readonly callOffClosing: () => void;
   private open: Id | undefined;
   private encoder: { readonly kind: EncoderKind; readonly id: Id; end(): void } | undefined;
   private commands = 0;
@@ -29,6 +32,13 @@ export class Queue {
   constructor(objc: ObjectiveC, device: Id) {
     this.objc = objc;
     this.queue = made(objc.send.newCommandQueue(device), "a command queue");
+    try {
+      this.closing = this.take(objc.send.commandBuffer(this.queue));
+    } catch (error) {
+      objc.release(this.queue);
+      throw error;
+    }
+    this.callOffClosing = objc.sendAtEnd(this.closing, "commit", "waitUntilCompleted");
   }
 
   /** Command buffers are numbered from 1. This is the number of the last that has any work. */
@@ -74,6 +84,8 @@ export class Queue {
 
   /** Once all work has been waited for. */
   release(): void {
+    this.callOffClosing();
+    this.objc.release(this.closing);
     this.objc.release(this.queue);
   }
 
@@ -90,7 +102,6 @@ export class Queue {
     this.lateCommit = undefined;
     this.endEncoding();
     this.objc.send.commit(open);
-    this.objc.sendAtEnd(open, "waitUntilCompleted");
     this.unfinished.push(open);
     this.open = undefined;
     this.commands = 0;
@@ -113,7 +124,6 @@ export class Queue {
     if (status < MTL.MTLCommandBufferStatusCompleted) return false;
     if (status === MTL.MTLCommandBufferStatusError)
       this.loss.declare(`a command buffer failed: ${objc.describe(objc.send.error(oldest))}`);
-    objc.cancel(oldest);
     objc.release(this.unfinished.shift());
     this.finished++;
     return true;

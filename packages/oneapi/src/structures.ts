@@ -55,18 +55,39 @@ export function typeOf(name: StructureName): Type {
   return types.get(name) as Type;
 }
 
+const layouts = new Map<
+  StructureName,
+  { size: number; places: Record<string, readonly [offset: number, bytes: number]> }
+>();
+
+function layoutOf(name: StructureName) {
+  let layout = layouts.get(name);
+  if (!layout) {
+    const { size, members = {} } = typeOf(name);
+    const places = Object.entries(members).map(([field, { offset, type }]) => [field, [offset, type.size]]);
+    layout = { size, places: Object.fromEntries(places) };
+    layouts.set(name, layout);
+  }
+  return layout;
+}
+
 /** The bytes of `count` structures. A field that is left out is zero, and one given bytes points at them. */
 export function encode<Name extends StructureName>(
   name: Name,
   values: Partial<Record<keyof Declared<Name> | "pNext", number | Uint8Array>> = {},
   count = 1,
 ): Uint8Array {
-  const { size, members = {} } = typeOf(name);
+  const { size, places } = layoutOf(name);
   const bytes = new Uint8Array(size * count);
+  // koffi's own `encode` can abort the process if a worker is terminated during it.
+  const view = new DataView(bytes.buffer);
   for (const [field, value] of Object.entries({ stype: STRUCTURES[name][0], ...values })) {
-    const { offset, type } = members[field];
+    const [offset, width] = places[field];
     const number = typeof value === "number" ? value : addon().addressOf(value);
-    for (let start = 0; start < bytes.length; start += size) ffi().encode(bytes, start + offset, type, number);
+    for (let at = offset; at < bytes.length; at += size) {
+      if (width === 8) view.setBigUint64(at, BigInt(number), true);
+      else view.setUint32(at, number, true);
+    }
   }
   // What the structure points at must live as long as it does.
   return Object.assign(bytes, { values });
