@@ -47,6 +47,8 @@ export class Context {
   }
 
   call(name: DriverFunction, ...args: unknown[]): void {
+    // An awaited download that was waiting for its turn must queue nothing now.
+    this.loss.check();
     this.makeCurrent();
     this.check(name, this.api.raw[name](...args));
   }
