@@ -243,3 +243,14 @@ onEachDevice(({ device, isSampled }) => {
     expectError(() => mapped(text(301), values), lw.CompileError, "limit of 300 levels");
   });
 });
+
+test.each([
+  ["toTypedArray", () => lw.zeros([2 ** 48], { device }).toTypedArray(), lw.OutOfMemoryError, "typed array"],
+  ["one long list", () => lw.zeros([2 ** 40, 0], { device }).toArray(), lw.ShapeError, "100000000 entries"],
+  ["many lists", () => lw.zeros([2 ** 20, 2 ** 20, 0], { device }).toArray(), lw.OutOfMemoryError, "JavaScript heap"],
+  ["unstack", () => lw.unstack(lw.zeros([2 ** 40], { device })), lw.OutOfMemoryError, "JavaScript heap"],
+  ["arraySplit", () => lw.arraySplit(x, 2 ** 40), lw.OutOfMemoryError, "JavaScript heap"],
+  ["concat", () => lw.concat(endless()), TypeError, "entry 0"],
+])("more than JavaScript can hold is refused: %s", (_, call, kind, words) => {
+  expectError(call, kind, words);
+});

@@ -58,3 +58,8 @@ export function show(value: unknown): string {
   if (typeof value === "object" && value !== null && "storage" in value && "strides" in value) return "an array";
   return typeof value === "object" && value !== null ? `an object (${value.constructor?.name})` : String(value);
 }
+
+export function showBytes(count: number): string {
+  const power = Math.min(Math.max(Math.floor(Math.log2(count) / 10), 1), 4);
+  return `${(count / 1024 ** power).toFixed(1)} ${"KMGT"[power - 1]}iB`;
+}

@@ -8,7 +8,7 @@ import { fold, scan } from "../functions/folds.ts";
 import { Value } from "../graph/value.ts";
 import { describe } from "../io/describe.ts";
 import { type NdarrayLike, toNdarray } from "../io/scijs.ts";
-import { download, downloadAsync, itemOf, toLists } from "../io/to-host.ts";
+import { download, downloadAsync, formatOf, itemOf, toLists } from "../io/to-host.ts";
 import { matmul, mul, type Oriented } from "../linalg/matmul.ts";
 import { reclaimer } from "../memory/reclaim.ts";
 import { addAt } from "../ops/add-at.ts";
@@ -349,7 +349,7 @@ export class NDArray<D extends DType = DType> {
   toArray<A extends DType>(this: NDArray<A>, options: { readonly bigint: true }): T.Nested<T.ExactItemOf<A>>;
   toArray(options?: unknown): unknown {
     const x = valueIn(this);
-    const format = { operation: "toArray", dtype: x.dtype, bigint: wantsBigint("toArray", options) };
+    const format = formatOf("toArray", x, wantsBigint("toArray", options));
     return toLists(download(x), x.shape, format);
   }
 
@@ -358,7 +358,7 @@ export class NDArray<D extends DType = DType> {
   readArray<A extends DType>(this: NDArray<A>, options: { readonly bigint: true }): Promise<T.Nested<T.ExactItemOf<A>>>;
   async readArray(options?: unknown): Promise<unknown> {
     const x = valueIn(this);
-    const format = { operation: "readArray", dtype: x.dtype, bigint: wantsBigint("readArray", options) };
+    const format = formatOf("readArray", x, wantsBigint("readArray", options));
     return toLists(await downloadAsync(x), x.shape, format);
   }
 

@@ -1,10 +1,12 @@
 import { type BasicType, isBigInteger, isComplex, realOf, TYPED_ARRAYS } from "@lanewise/compiler";
 import { addon } from "@lanewise/native";
 import { bytesOf, type DType, widened } from "../dtypes.ts";
+import { OutOfMemoryError, ShapeError, show } from "../errors.ts";
 import { isTrivial } from "../graph/build.ts";
 import type { Value } from "../graph/value.ts";
 import { isContiguous } from "../layout/layout.ts";
 import type { Shape } from "../layout/shape.ts";
+import { LONGEST_LIST, requireHeapFor } from "../memory/heap-room.ts";
 import { copy } from "../ops/cast.ts";
 import { bytesIn, type TypedArray } from "./typed-array.ts";
 
@@ -12,7 +14,15 @@ const HUGE_BYTES = 4 * 2 ** 20;
 
 /** Room for elements on the host: a complex one takes two places, and a 16-bit float those of a float32. */
 function roomFor({ dtype, size }: Value): TypedArray {
-  const room = new TYPED_ARRAYS[realOf(widened(dtype)) as BasicType](isComplex(dtype) ? 2 * size : size);
+  let room: TypedArray;
+  try {
+    room = new TYPED_ARRAYS[realOf(widened(dtype)) as BasicType](isComplex(dtype) ? 2 * size : size);
+  } catch (cause) {
+    throw new OutOfMemoryError(
+      `Node cannot make a typed array of ${size} elements of ${dtype}. Read slices of the array, or save() it.`,
+      { cause },
+    );
+  }
   if (room.byteLength >= HUGE_BYTES) addon().preferHugePages(addon().addressOf(room), room.byteLength);
   return room;
 }
@@ -75,6 +85,26 @@ function toSafeNumbers(operation: string, elements: TypedArray): Float64Array {
     );
   }
   return numbers;
+}
+
+/** What V8 takes for a list, an entry, and an entry's own object. */
+const HEAP_BYTES = { list: 48, entry: 8, complex: 72, bigint: 24 };
+
+/** The format of an array's lists, if JavaScript can hold them. */
+export function formatOf(operation: string, { shape, dtype }: Value, bigint: boolean): HostFormat {
+  const advice = "Use toTypedArray(), or read slices of the array.";
+  let [lists, entries] = [0, 1];
+  for (const length of shape) {
+    if (entries > 0 && length > LONGEST_LIST)
+      throw new ShapeError(
+        `${operation}: the shape ${show(shape)} is past the limit of ${LONGEST_LIST} entries in a list. ${advice}`,
+      );
+    lists += entries;
+    entries *= length;
+  }
+  const own = isComplex(dtype) ? HEAP_BYTES.complex : bigint && isBigInteger(dtype) ? HEAP_BYTES.bigint : 0;
+  requireHeapFor(operation, lists * (HEAP_BYTES.list + HEAP_BYTES.entry) + entries * (HEAP_BYTES.entry + own), advice);
+  return { operation, dtype, bigint };
 }
 
 /** Row-major elements as nested lists of JavaScript values, or as one value for no axes. */

@@ -1,6 +1,6 @@
 import { addon } from "@lanewise/native";
 import { counters } from "../device/stats.ts";
-import { OutOfMemoryError } from "../errors.ts";
+import { OutOfMemoryError, showBytes } from "../errors.ts";
 import { canAffordFull, collectAll, collectYoung } from "./collector.ts";
 import { Idleness } from "./idleness.ts";
 import { COLLECTING_SHARE, FullPacing, type Holdings, Pacing } from "./pacing.ts";
@@ -11,11 +11,6 @@ const WORTH_A_PAUSE_BYTES = 32 * 2 ** 20;
 /** The share of an idle process's time that goes to looking for arrays that have died since it last looked. */
 const IDLE_SHARE = 1 / 500;
 const LONGEST_LOOK_GAP_MS = 30_000;
-
-function showBytes(count: number): string {
-  const power = Math.min(Math.max(Math.floor(Math.log2(count) / 10), 1), 4);
-  return `${(count / 1024 ** power).toFixed(1)} ${"KMGT"[power - 1]}iB`;
-}
 
 /**
  * Returns blocks to their pools once their owners are dead, even within a loop that never yields, where no finalizer

@@ -2,6 +2,7 @@ import { checkDType, type DType } from "../dtypes.ts";
 import { ShapeError, show } from "../errors.ts";
 import { Value } from "../graph/value.ts";
 import { checkAxis, checkLimits, sameNumbers } from "../layout/shape.ts";
+import { requireHeapFor } from "../memory/heap-room.ts";
 import { checkWhole, checkWholes, optionsOrFirst, requireRank, valuesOf } from "./arguments.ts";
 import { assemble } from "./assemble.ts";
 import { along, at, ravel, withRank } from "./axis-views.ts";
@@ -41,6 +42,8 @@ function partsOf(operation: string, given: unknown, asked: unknown): [Value[], D
     throw new TypeError(`${operation}: give the arrays as one list, as in ${operation}([a, b]), not ${found}.`);
   }
   if (list.length === 0) throw new ShapeError(`${operation}: it needs one array at least, and the list is empty.`);
+  const gap = list.findIndex((each) => each == null);
+  if (gap >= 0) throw new TypeError(`${operation}: entry ${gap} of the list is ${list[gap]}, not an array.`);
   const [parts, common] = valuesOf(operation, Array.from(list));
   return [parts, asked == null ? common : parts[0].device.require(operation, checkDType(operation, asked))];
 }
@@ -106,10 +109,18 @@ function axisToCut(operation: string, x: Value, options: unknown): number {
   return checkAxis(operation, axis, requireRank(operation, x, 1).shape.length);
 }
 
+/** Roughly what an array takes of the JavaScript heap. */
+const ARRAY_BYTES = 300;
+
+function piecesOf(operation: string, count: number, piece: (position: number) => Value): Value[] {
+  requireHeapFor(operation, count * ARRAY_BYTES, "Use fewer pieces, or reshape().");
+  return Array.from({ length: count }, (_, position) => piece(position));
+}
+
 export function unstack(given: unknown, options?: unknown): Value[] {
   const x = asValue("unstack", given);
   const axis = axisToCut("unstack", x, options);
-  return Array.from({ length: x.shape[axis] }, (_, position) => at(x, axis, position));
+  return piecesOf("unstack", x.shape[axis], (position) => at(x, axis, position));
 }
 
 const splitting =
@@ -132,7 +143,7 @@ const splitting =
         `${operation}: a length of ${length} does not split into ${count} equal parts. Use arraySplit().`,
       );
     }
-    return Array.from({ length: count }, (_, index) =>
+    return piecesOf(operation, count, (index) =>
       along(x, axis, index * least + Math.min(index, longer), index < longer ? least + 1 : least),
     );
   };
