@@ -51,4 +51,16 @@ onEachDevice(({ device, isSampled }) => {
       expect(resident).toBeLessThan(64);
     },
   );
+
+  // Each half of the long form fills every cache of functions, programs and kernels, and empties it.
+  const functions = FULL ? 17_000 : 200;
+  test.runIf(device === "reference")(
+    `${functions} distinct functions leave little behind`,
+    { timeout: 900_000 },
+    async () => {
+      const round = `if (x.map(new Function("v", "return v + " + k)).max().item() !== 63 + k) throw new Error("Wrong at " + k);`;
+      const { heap } = await run(functions, round);
+      expect(heap).toBeLessThan(FULL ? 64 : 4);
+    },
+  );
 });

@@ -347,7 +347,9 @@ export class Builder {
     { groupSize = 1, indexBits = 64 }: Partial<Pick<Kernel, "groupSize" | "indexBits">> = {},
   ): Kernel {
     const { parameters, memories, idCount } = this;
-    return { name, parameters, memories, body: [...this.constants, ...this.body], groupSize, indexBits, idCount };
+    // The statements leave, since closures that outlive the kernel's compilation may still reach this builder.
+    const body = [...this.constants.splice(0), ...this.body.splice(0)];
+    return { name, parameters, memories, body, groupSize, indexBits, idCount };
   }
 
   private fresh(type: ScalarType): Term {
