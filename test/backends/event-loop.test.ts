@@ -71,6 +71,21 @@ test("an array that dies while the process is idle is given back too", async () 
 });
 
 describe("workers", () => {
+  test("a factorization in one does not hold up small products in another", async () => {
+    // This one takes many minutes.
+    const job = `const a = lw.random.generator(1).uniform([9000, 9000], { dtype: "float32" }).eval();
+      lw.synchronize(); parentPort.postMessage("starting"); lw.linalg.eig(a);`;
+    const script = `const small = lw.ones([96, 96]).eval();
+      const busy = ${worker(job)};
+      await new Promise((resume) => busy.once("message", resume));
+      for (let round = 0; round < 15; round++) {
+        await new Promise((resume) => setTimeout(resume, 100));
+        if (small.mul(small).max().item() !== 96) process.exit(1);
+      }
+      process.stdout.write("96", () => process.kill(process.pid, "SIGKILL"));`;
+    expect(await run(node(script), { ...CPU, LANEWISE_THREADS: "2" })).toMatchObject({ stdout: "96" });
+  });
+
   test("several use the library at once", async () => {
     const job = `${SAMPLE}
       const a = lw.eye(300).multiply(2 * workerData).add(lw.tril(lw.ones([300, 300]), { k: -1 }));

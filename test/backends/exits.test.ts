@@ -8,6 +8,11 @@ const ROUNDS = FULL ? 40 : 1;
 const BUSY = `${QUEUED} const reading = ones.T.mul(ones).read();`;
 const AGAIN_AND_AGAIN = `${BUSY} parentPort.postMessage("busy"); for (;;) { ${QUEUED} ones.add(1).sum().item(); }`;
 
+const GROWING = `for (let side = 30; ; side += 7) {
+  const a = lw.eye(side, { dtype: "float32" }).add(0.001);
+  lw.linalg.solve(a.mul(a), a.sum(0)).sort().max().item();
+}`;
+
 /** `wait` moves the end to another moment in each round. */
 const ENDINGS = {
   "runs out of work": { status: 0, script: () => `${BUSY} await reading; { ${QUEUED} }` },
@@ -44,11 +49,28 @@ describe.each(["cpu", "cuda", "metal", "oneapi"])("on %s, a process that", (kind
         // A stand-in's launcher is a shell, which reports the signal so.
         const outcome = { status: given === "SIGINT" ? 130 : given, stdout };
         expect(outcome, stderr).toEqual({ status, stdout: "" });
-        expect(stderr).toMatch(status === 1 ? /^(?!.*violation).*Error: ours/s : /^$/);
+        expect(stderr.replace(/^Building .*\n/gm, "")).toMatch(status === 1 ? /^(?!.*violation).*Error: ours/s : /^$/);
       }
     };
     test(`${how} ends with ${status}`, endsRightly, 600_000);
   }
+
+  const strike = async () => {
+    const script = `for (let round = 0; round < ${FULL ? 120 : 12}; round++) {
+        const starting = ${worker(`parentPort.postMessage("imported"); ${GROWING}`)};
+        await new Promise((resume) => starting.once("message", resume));
+        await new Promise((resume) => setTimeout(resume, (round * round) % 199));
+        await starting.terminate();
+      }
+      ${worker(`parentPort.postMessage("imported"); ${GROWING}`)}.once("message", () => setTimeout(() => process.exit(3), 10));`;
+    const { status, stderr } = await ending(script);
+    expect([status, stderr]).toEqual([3, ""]);
+  };
+  test(
+    "terminates workers as they load libraries, compile and allocate, and exits beside one, ends with 3",
+    strike,
+    600_000,
+  );
 
   test("handles an uncaught error ends as its handler says", async () => {
     const script = `process.on("uncaughtException", () => process.exit(0)); ${BUSY} setTimeout(() => { throw 0; });`;

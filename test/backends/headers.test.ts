@@ -4,7 +4,7 @@ import { CUFFT, CUFFT_LIBRARY } from "../../packages/cuda/src/cufft-library.ts";
 import { CUSOLVER, CUSOLVER_LIBRARY } from "../../packages/cuda/src/cusolver-library.ts";
 import { CU, DRIVER_PROTOTYPES } from "../../packages/cuda/src/driver-api.ts";
 import { PROTOTYPES, ZE } from "../../packages/oneapi/src/level-zero.ts";
-import { STRUCTURES, typeOf } from "../../packages/oneapi/src/structures.ts";
+import { layoutOf, STRUCTURES } from "../../packages/oneapi/src/structures.ts";
 import { testUnless, whyNoStandIn } from "./harness.ts";
 import { aboutConstants, aboutPrototypes, askHeaders } from "./headers.ts";
 
@@ -36,10 +36,10 @@ describe("Level Zero's header agrees with", () => {
   // The header that Debian 12 packages is of version 1.4.
   const { ZE_API_VERSION_1_7, ZE_COMMAND_QUEUE_FLAG_IN_ORDER, ...packaged } = ZE;
   const layouts = Object.entries(STRUCTURES).flatMap(([name, [stype]]) => {
-    const { size, members } = typeOf(name);
+    const { size, places } = layoutOf(name);
     const type = `ze_${name}_t`;
-    const fields = Object.entries(members).map(([field, member]) => ({
-      ours: `${name}.${field} ${member.offset} ${member.type.size}`,
+    const fields = Object.entries(places).map(([field, { offset, bytes }]) => ({
+      ours: `${name}.${field} ${offset} ${bytes}`,
       question: `std::cout << "${name}.${field} " << offsetof(${type}, ${field}) << " " << sizeof(${type}::${field})`,
     }));
     const question = `std::cout << ZE_STRUCTURE_TYPE_${name.toUpperCase()} << " " << sizeof(${type})`;

@@ -76,6 +76,14 @@ onEachDevice(({ device, isSampled, float }) => {
     expect(outcome).toEqual({ failure: "OutOfMemoryError", isNearLimit: true, afterwards: 2 ** 21 });
   });
 
+  test("an array of over half the memory limit can be awaited", async () => {
+    const script = `const x = lw.array(new Float32Array(10 * 2 ** 20).fill(3));
+      const reading = x.read();
+      x.set(0, 4);
+      print([(await reading)[0], x.item(0)]);`;
+    expect(await run(script, { LANEWISE_MEMORY_LIMIT: String(64 * MEBIBYTE) })).toEqual([3, 4]);
+  });
+
   test("a reduction of rows leaves room for the next input", async () => {
     const script = `
       const data = new Float32Array(10 * 2 ** 20);

@@ -56,7 +56,12 @@ class Lapack<Memory> {
     const { work, sharedWork = work } = invocation;
     const weight = isComplex(dtype) ? 4 : 1;
     const each = CALL_WORK + work * weight;
-    const isThreaded = setThreads !== undefined && 2 * batches <= queue.threads && sharedWork * weight >= THREADED_WORK;
+    // The library's thread count is the whole process's, so raising it would hold up every other queue's calls.
+    const isThreaded =
+      setThreads !== undefined &&
+      addon().isOnlyQueue() &&
+      2 * batches <= queue.threads &&
+      sharedWork * weight >= THREADED_WORK;
     const count = isThreaded ? 1 : Math.min(batches, queue.threads, MOST_RUNS, Math.ceil((batches * each) / 2 ** 18));
 
     const padded = (bytes: number): number => ALIGNMENT * Math.ceil(bytes / ALIGNMENT);

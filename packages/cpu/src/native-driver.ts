@@ -1,6 +1,6 @@
 import { type HostCode, type HostCompiler, type Kernel, type Literal, TYPES } from "@lanewise/compiler";
 import { type Blas, type BlasRequest, cachedCode, type Driver, type Encoding, encodingsOf } from "@lanewise/core";
-import { addon, ffi } from "@lanewise/native";
+import { addon, bytesAt } from "@lanewise/native";
 import { findCblas } from "./cblas.ts";
 import { HostRoom, hostCapabilities } from "./host.ts";
 import { HostBlas, suitsHostBlas } from "./host-blas.ts";
@@ -61,7 +61,7 @@ export class NativeDriver implements Driver<number, Code> {
 
   lend(address: number, byteOffset: number, length: number): Uint8Array {
     this.queue.wait();
-    return new Uint8Array(ffi().view(BigInt(address + byteOffset), length));
+    return bytesAt(address + byteOffset, length);
   }
 
   load(kernel: Kernel): Code {

@@ -15,7 +15,7 @@ import {
   type Solver,
   Staging,
 } from "@lanewise/core";
-import { addon, ffi } from "@lanewise/native";
+import { addon, textIn } from "@lanewise/native";
 import { Context } from "./context.ts";
 import { suitsCublas } from "./cublas.ts";
 import { CU, type DriverApi, type Handle } from "./driver-api.ts";
@@ -108,7 +108,7 @@ export class CudaDriver implements Driver<number, Code>, Queue {
     const module = context.own(context.api, "cuModuleUnload", (out) => {
       context.makeCurrent();
       const status = context.api.raw.cuModuleLoadDataEx(out, ptx, options.length, options, values);
-      context.check("cuModuleLoadDataEx", status, ffi().decode.string(log));
+      context.check("cuModuleLoadDataEx", status, textIn(log));
     });
     try {
       // With lazy loading, the code takes its room on the device only here.

@@ -7,7 +7,7 @@ import {
   gpuSchedules,
   type Target,
 } from "@lanewise/core";
-import { ffi, type LibraryReport } from "@lanewise/native";
+import { type LibraryReport, textIn } from "@lanewise/native";
 import { CUBLAS_LIBRARY } from "./cublas-library.ts";
 import { CudaDriver } from "./cuda-driver.ts";
 import { CUFFT_LIBRARY } from "./cufft-library.ts";
@@ -28,7 +28,7 @@ function offerOf(api: DriverApi, ordinal: number): DeviceOffer {
   const attribute = (which: number): number => api.get("cuDeviceGetAttribute", which, device);
   const nameBytes = new Uint8Array(256);
   api.call("cuDeviceGetName", nameBytes, nameBytes.length - 1, device);
-  const name = ffi().decode.string(nameBytes);
+  const name = textIn(nameBytes);
 
   const open: DeviceOffer["open"] = () => {
     const capability =

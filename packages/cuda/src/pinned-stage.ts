@@ -1,5 +1,5 @@
 import type { Stage } from "@lanewise/core";
-import { ffi } from "@lanewise/native";
+import { bytesAt } from "@lanewise/native";
 import type { Context } from "./context.ts";
 import { CU } from "./driver-api.ts";
 
@@ -15,7 +15,7 @@ export function pinnedStage(context: Context, size: number): Stage<number> {
     throw error;
   }
   return {
-    bytes: new Uint8Array(ffi().view(address, size)),
+    bytes: bytesAt(address, size),
     marker: {
       set: () => context.call("cuEventRecord", event, stream),
       wait: () => void context.observe("cuEventSynchronize", event),

@@ -1,4 +1,4 @@
-import { ffi } from "@lanewise/native";
+import { bytesAt as foreignBytes } from "@lanewise/native";
 import type { Id, ObjectiveC } from "./objective-c.ts";
 import type { Queue } from "./queue.ts";
 import { MTL } from "./selectors.ts";
@@ -22,7 +22,7 @@ export interface MetalBuffer {
 }
 
 export const bytesAt = ({ contents }: MetalBuffer, offset: number, length: number): Uint8Array =>
-  new Uint8Array(ffi().view(contents + BigInt(offset), length));
+  foreignBytes(contents + BigInt(offset), length);
 
 /** One device's buffers. Every call needs a pool. */
 export class Buffers {

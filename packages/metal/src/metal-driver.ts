@@ -36,7 +36,8 @@ interface Code {
   readonly written: readonly number[];
 }
 
-const along = (width: number) => ({ width, height: 1, depth: 1 });
+/** An `MTLSize`. */
+const along = (width: number): Uint8Array => new Uint8Array(BigUint64Array.of(BigInt(width), 1n, 1n).buffer);
 
 /** One Apple GPU, with a command queue of our own. */
 export class MetalDriver implements Driver<MetalBuffer, Code> {

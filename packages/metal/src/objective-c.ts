@@ -1,5 +1,5 @@
 import { DeviceError, OutOfMemoryError } from "@lanewise/core";
-import { type Begun, type Bindings, ffi, findLibrary, type SharedLibrary, Will } from "@lanewise/native";
+import { type Begun, type Bindings, findLibrary, type SharedLibrary, Will } from "@lanewise/native";
 import { SELECTORS, type Signature } from "./selectors.ts";
 
 export type Id = bigint;
@@ -31,15 +31,12 @@ interface Results {
 /** A function for each selector, which takes the receiver first. */
 type Messages = { readonly [Name in Selector]: (receiver: Id, ...args: unknown[]) => Results[ResultOf<Name>] };
 
-function foreignType(name: string) {
-  const koffi = ffi();
-  if (name === "MTLSize") return koffi.struct({ width: "uint64_t", height: "uint64_t", depth: "uint64_t" });
-  return (
-    { id: "void *", "NSError **": "void *", SEL: "void *", BOOL: "bool", NSInteger: "int64_t", NSUInteger: "uint64_t" }[
-      name
-    ] ?? name
-  );
-}
+// biome-ignore format: a table
+const C_TYPES: Record<string, string | undefined> = {
+  id: "void *", SEL: "void *", BOOL: "bool", NSInteger: "int64_t", NSUInteger: "uint64_t", MTLSize: "struct[24]",
+};
+
+const inC = (type: string): string => C_TYPES[type] ?? type;
 
 /** One of the system's frameworks. They are in the shared cache, where no file stands for them. */
 export const framework = (name: string): SharedLibrary | undefined =>
@@ -74,7 +71,7 @@ export class ObjectiveC {
     const signatures = Object.values(SELECTORS).flatMap((messages) => Object.entries<Signature>(messages));
     const messages = signatures.map(([name, [result, parameters, ownership]]) => {
       // On arm64 variadic arguments go elsewhere than others do, so each signature needs a prototype of its own.
-      const send = library.declare("objc_msgSend", foreignType(result), ["id", "SEL", ...parameters].map(foreignType));
+      const send = library.declare("objc_msgSend", `${inC(result)} (${["id", "SEL", ...parameters].map(inC)})`);
       const selector = this.selector(name);
       const message = (receiver: Id, ...args: unknown[]) => send(receiver, selector, ...args);
       if (ownership !== "owned") return [name, message];

@@ -4,11 +4,13 @@
 
 #include <algorithm>
 #include <cstring>
+#include <deque>
 #include <memory>
 #include <mutex>
 #include <set>
 
 #include "foreign-calls.h"
+#include "foreign-function.h"
 #include "host-memory.h"
 #include "last-calls.h"
 #include "queue.h"
@@ -23,6 +25,7 @@ constexpr uint64_t kCopyPiece = 512 << 10;
 struct State {
   napi_env env;
   WeakHandles handles;
+  std::deque<ForeignFunction> functions;
   HostMemory memory;
   LastCalls lastCalls;
   std::atomic<size_t> stagedBytes{0};
@@ -74,9 +77,36 @@ Napi::Value libraryAt(Call call) {
   return Napi::String::New(call.Env(), info.dli_fname);
 }
 
-// The reference that this adds is never given up.
-void keepLoaded(const char* name) { dlopen(name, RTLD_LAZY | RTLD_NOLOAD); }
-void keepLibrary(Call call) { keepLoaded(call[0].As<Napi::String>().Utf8Value().c_str()); }
+// Nothing is ever closed, since our threads and a library's own may run its code until the process ends.
+Napi::Value openLibrary(Call call) {
+  void* library = dlopen(call[0].As<Napi::String>().Utf8Value().c_str(), RTLD_NOW | RTLD_LOCAL);
+  if (library) return Napi::BigInt::New(call.Env(), uint64_t(library));
+  const char* reason = dlerror();
+  return Napi::String::New(call.Env(), reason ? reason : "it cannot be opened");
+}
+
+Napi::Value symbol(Call call) {
+  bool isExact = false;
+  auto* library = reinterpret_cast<void*>(call[0].As<Napi::BigInt>().Uint64Value(&isExact));
+  return address(call, dlsym(library, call[1].As<Napi::String>().Utf8Value().c_str()));
+}
+
+Napi::Value bind(Call call) {
+  auto& function = stateOf(call).functions.emplace_back(integer(call[0]), call[1].As<Napi::String>().Utf8Value());
+  napi_value bound = nullptr;
+  napi_create_function(call.Env(), nullptr, 0, ForeignFunction::call, &function, &bound);
+  return {call.Env(), bound};
+}
+
+Napi::Value view(Call call) { return Napi::ArrayBuffer::New(call.Env(), pointer(call[0]), integer(call[1])); }
+Napi::Value textAt(Call call) { return Napi::String::New(call.Env(), static_cast<const char*>(pointer(call[0]))); }
+
+// A handler for a library that reports by calling back. The record has a function that gives 0 for a failure, one that
+// describes it, and room for the first description.
+void noteFailure(void* report, uint64_t* record) {
+  if (record[2] || reinterpret_cast<int (*)(void*)>(record[0])(report) != 0) return;
+  record[2] = reinterpret_cast<uint64_t (*)(void*)>(record[1])(report);
+}
 
 void callOnce(Call call) {
   static auto* mutex = new std::mutex();
@@ -139,7 +169,9 @@ void submit(Call call) {
 
 void submitCalls(Call call) {
   const auto words = call[0].As<Napi::Float64Array>();
-  const auto manner = Queue::Manner(integer(call[2]));
+  auto manner = Queue::Manner(integer(call[2]));
+  // Another queue's calls may hold every seat, and this thread must not wait for one.
+  if (manner == Queue::Manner::kSmall && Queue::inProcess() > 1) manner = Queue::Manner::kShared;
   const bool isAlone = manner == Queue::Manner::kAlone;
   stateOf(call).queue->submit(isAlone ? foreign::performAlone : foreign::performRun, isAlone ? 1 : integer(call[1]),
                               reinterpret_cast<const uint64_t*>(words.Data()), words.ElementLength(), manner);
@@ -180,6 +212,7 @@ void mark(Call call) {
 void drain(Call call) { stateOf(call).queue->drain(); }
 Napi::Value drainBriefly(Call call) { return Napi::Boolean::New(call.Env(), stateOf(call).queue->drainBriefly()); }
 void delegate(Call call) { stateOf(call).queue->delegate(); }
+Napi::Value isOnlyQueue(Call call) { return Napi::Boolean::New(call.Env(), Queue::inProcess() == 1); }
 Napi::Value isIdle(Call call) { return Napi::Boolean::New(call.Env(), stateOf(call).queue->isIdle()); }
 void stop(Call call) { stopQueue(&stateOf(call)); }
 
@@ -199,6 +232,7 @@ Napi::Value create(Call call) {
         delete ended;
       },
       state);
+  exports["noteFailure"] = Napi::Number::New(env, reinterpret_cast<uintptr_t>(noteFailure));
   offer<watch>(exports, "watch", state);
   offer<forget>(exports, "forget", state);
   offer<sweep>(exports, "sweep", state);
@@ -209,7 +243,12 @@ Napi::Value create(Call call) {
   offer<trimHeap>(exports, "trimHeap", state);
   offer<addressOf>(exports, "addressOf", state);
   offer<libraryAt>(exports, "libraryAt", state);
-  offer<keepLibrary>(exports, "keepLibrary", state);
+  offer<openLibrary>(exports, "openLibrary", state);
+  offer<symbol>(exports, "symbol", state);
+  offer<bind>(exports, "bind", state);
+  offer<view>(exports, "view", state);
+  offer<textAt>(exports, "textAt", state);
+  offer<isOnlyQueue>(exports, "isOnlyQueue", state);
   offer<callOnce>(exports, "callOnce", state);
   offer<addLastCall>(exports, "addLastCall", state);
   offer<beginCalls>(exports, "beginCalls", state);
@@ -235,7 +274,7 @@ Napi::Value create(Call call) {
 Napi::Object initialise(Napi::Env env, Napi::Object exports) {
   // Node unloads an addon with the last worker that used it, and what is kept here for the whole process would go too.
   Dl_info self;
-  if (dladdr(reinterpret_cast<void*>(initialise), &self)) keepLoaded(self.dli_fname);
+  if (dladdr(reinterpret_cast<void*>(initialise), &self)) dlopen(self.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
   exports["create"] = Napi::Function::New<create>(env, "create");
   return exports;
 }

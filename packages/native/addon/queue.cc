@@ -36,7 +36,14 @@ void relock(std::unique_lock<std::mutex>& lock) {
 
 }  // namespace
 
-Queue::Queue(int threads, std::function<void()> onMarker) : threads_(threads), onMarker_(std::move(onMarker)) {}
+Queue::Queue(int threads, std::function<void()> onMarker) : threads_(threads), onMarker_(std::move(onMarker)) {
+  inProcess_++;
+}
+
+Queue::~Queue() {
+  stop();
+  inProcess_--;
+}
 
 void Queue::stop() {
   {

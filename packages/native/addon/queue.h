@@ -30,7 +30,9 @@ class Queue {
 
   // `onMarker` is called, from any thread, each time the queue reaches a marker.
   Queue(int threads, std::function<void()> onMarker);
-  ~Queue() { stop(); }
+  ~Queue();
+
+  static int inProcess() { return inProcess_; }
 
   // Copies the arguments. `held` ends with the job.
   void submit(Task task, int64_t tasks, const uint64_t* arguments, size_t argumentCount, Manner manner,
@@ -74,6 +76,7 @@ class Queue {
   void announce();
   void awaitChange(Lock& lock, Clock::time_point deadline = Clock::time_point::max());
 
+  static inline std::atomic<int> inProcess_{0};
   const int threads_;
   const std::function<void()> onMarker_;
   std::deque<Thread> workers_;

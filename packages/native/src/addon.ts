@@ -26,8 +26,16 @@ export interface Addon {
   addressOf(array: ArrayBufferView): number;
   /** The path of the shared library that holds an address. */
   libraryAt(address: number): string | undefined;
-  /** Keeps a loaded library until the process ends. */
-  keepLibrary(name: string): void;
+  /** A handle, or the loader's message. The library stays until the process ends. */
+  openLibrary(name: string): bigint | string;
+  /** 0 if there is none. */
+  symbol(library: bigint, name: string): number;
+  /** See `prototypes.ts`. */
+  bind(routine: number, letters: string): (...args: unknown[]) => bigint | null;
+  view(address: number, length: number): ArrayBuffer;
+  textAt(address: number): string;
+  /** The address of `void handler(void *report, void *record)`, which `addon.cc` describes. */
+  readonly noteFailure: number;
   /** Calls `void routine()` unless some thread has, and returns once that call is over. */
   callOnce(routine: number): void;
   /** A call to make when this thread ends. See `Will`. */
@@ -65,6 +73,8 @@ export interface Addon {
   /** As `drain`, for some milliseconds at most. Says whether the queue is empty. */
   drainBriefly(): boolean;
   isIdle(): boolean;
+  /** Whether no other thread of Node's has a queue. */
+  isOnlyQueue(): boolean;
   /** Ends the queue for good, dropping the work that has not begun. */
   stop(): void;
 }

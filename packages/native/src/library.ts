@@ -1,18 +1,5 @@
-import { createRequire } from "node:module";
-import type * as Koffi from "koffi";
 import { addon } from "./addon.ts";
-
-let loaded: typeof Koffi | undefined;
-
-/** The foreign-function interface, loaded on first use. */
-export function ffi(): typeof Koffi {
-  loaded ??= createRequire(import.meta.url)("koffi") as typeof Koffi;
-  return loaded;
-}
-
-export type ForeignFunction = ReturnType<Koffi.LibraryHandle["func"]>;
-
-export type ForeignType = string | ReturnType<typeof Koffi.struct | typeof Koffi.out>;
+import { type ForeignFunction, foreignFunction } from "./prototypes.ts";
 
 /** The functions of a table of C prototypes, each written without its name: `"int (void *, size_t)"`. */
 export type Bindings<Prototypes> = { readonly [Name in keyof Prototypes]: ForeignFunction };
@@ -24,23 +11,17 @@ export interface LibraryReport {
 }
 
 export class SharedLibrary {
-  private readonly handle: Koffi.LibraryHandle;
+  private readonly handle: bigint;
 
   /** Takes a path, or a name for the system's loader to look up. Throws the loader's message. */
   constructor(name: string) {
-    this.handle = ffi().load(name);
-    // Our threads and the library's own may run its code until the process ends, so neither the collector nor
-    // the end of a worker may unload it.
-    opened.push(this.handle);
-    addon().keepLibrary(name);
+    const opened = addon().openLibrary(name);
+    if (typeof opened === "string") throw new Error(opened);
+    this.handle = opened;
   }
 
   addressOf(symbol: string): number | undefined {
-    try {
-      return Number(this.handle.symbol(symbol));
-    } catch {
-      return undefined;
-    }
+    return addon().symbol(this.handle, symbol) || undefined;
   }
 
   has(symbol: string): boolean {
@@ -52,9 +33,10 @@ export class SharedLibrary {
     return addon().libraryAt(this.addressOf(symbol) ?? 0) ?? "unknown";
   }
 
-  /** One function, with types that no prototype in text can name. */
-  declare(symbol: string, result: ForeignType, parameters: ForeignType[]): ForeignFunction {
-    return this.handle.func(symbol, result, parameters);
+  declare(symbol: string, prototype: string): ForeignFunction {
+    const address = this.addressOf(symbol);
+    if (address === undefined) throw new Error(`The library has no function ${symbol}.`);
+    return foreignFunction(address, prototype);
   }
 
   /** Binds each function on its first use, so a missing one matters only if it is called. */
@@ -62,7 +44,7 @@ export class SharedLibrary {
     const bindings = {};
     for (const [name, prototype] of Object.entries(prototypes)) {
       const get = (): ForeignFunction => {
-        const value = this.handle.func(prototype.replace("(", ` ${name}(`));
+        const value = this.declare(name, prototype);
         Object.defineProperty(bindings, name, { value });
         return value;
       };
@@ -71,8 +53,6 @@ export class SharedLibrary {
     return bindings as Bindings<Prototypes>;
   }
 }
-
-const opened: Koffi.LibraryHandle[] = [];
 
 /** The first candidate that loads and that `isUsable` accepts. */
 export function findLibrary(

@@ -1,5 +1,5 @@
 import type { Stage } from "@lanewise/core";
-import { ffi } from "@lanewise/native";
+import { bytesAt } from "@lanewise/native";
 import type { Gpu } from "./discover.ts";
 import type { GpuCalls } from "./gpu-calls.ts";
 import { type Call, type Handle, ZE } from "./level-zero.ts";
@@ -42,7 +42,7 @@ export class Allocator {
       throw error;
     }
     return {
-      bytes: new Uint8Array(ffi().view(address, size)),
+      bytes: bytesAt(address, size),
       marker,
       send: (memory, offset, start, length) => queue.copy(memory + BigInt(offset), address + BigInt(start), length),
       fetch: (memory, offset, length) => queue.copy(address, memory + BigInt(offset), length),

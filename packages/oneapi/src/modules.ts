@@ -1,6 +1,6 @@
 import { type Kernel, SpirvCompiler } from "@lanewise/compiler";
 import { cachedCode } from "@lanewise/core";
-import { ffi } from "@lanewise/native";
+import { textIn } from "@lanewise/native";
 import type { Gpu } from "./discover.ts";
 import type { GpuCalls } from "./gpu-calls.ts";
 import { type Handle, nameOfResult, ZE } from "./level-zero.ts";
@@ -92,6 +92,6 @@ export class ModuleBuilder extends SpirvCompiler {
 
   private textOf(log: Handle | undefined): string {
     const bytes = log && this.api.list("zeModuleBuildLogGetString", [log], (size) => new Uint8Array(size + 1));
-    return (bytes && ffi().decode.string(bytes).trim()) || "(empty)";
+    return (bytes && textIn(bytes).trim()) || "(empty)";
   }
 }

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { isAbsolute, join } from "node:path";
 import { configuredLibrary } from "@lanewise/core";
-import { ffi, findConfiguredLibrary, type LibraryReport, SharedLibrary } from "@lanewise/native";
+import { findConfiguredLibrary, type LibraryReport, SharedLibrary, textIn } from "@lanewise/native";
 
 /** Raised with every change to the shim's interface or behaviour, so that an older build is not used. */
 const SHIM_VERSION = 2;
@@ -63,6 +63,6 @@ export function reportOneMkl(): LibraryReport | null {
   if (!library) return null;
   const text = new Uint8Array(256);
   library.bind(SHIM_PROTOTYPES).lanewise_onemkl_version(text, text.length - 1);
-  const version = /Version (\S+?)(-Product)? /.exec(ffi().decode.string(text))?.[1] ?? "unknown";
+  const version = /Version (\S+?)(-Product)? /.exec(textIn(text))?.[1] ?? "unknown";
   return { path: library.pathOf("lanewise_onemkl_open"), version };
 }

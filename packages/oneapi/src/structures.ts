@@ -1,4 +1,4 @@
-import { addon, ffi } from "@lanewise/native";
+import { addon, textIn } from "@lanewise/native";
 
 const [WORD, LONG, POINTER] = ["uint32_t", "uint64_t", "uintptr_t"] as const;
 const NAME = "char[256]";
@@ -45,30 +45,27 @@ export type Fields<Name extends StructureName> = {
   readonly [Field in keyof Declared<Name>]: Decoded<Declared<Name>[Field]>;
 };
 
-type Type = ReturnType<ReturnType<typeof ffi>["struct"]>;
+const BYTES: Record<string, number> = { char: 1, uint8_t: 1, [WORD]: 4, [LONG]: 8, [POINTER]: 8 };
 
-const types = new Map<StructureName, Type>();
-
-/** The types have no names, since every copy of the library in a process shares koffi's. */
-export function typeOf(name: StructureName): Type {
-  if (!types.has(name)) types.set(name, ffi().struct({ stype: WORD, pNext: POINTER, ...STRUCTURES[name][1] }));
-  return types.get(name) as Type;
+interface Place {
+  readonly type: string;
+  readonly offset: number;
+  /** The bytes of one element, and of the whole field. */
+  readonly width: number;
+  readonly bytes: number;
 }
 
-const layouts = new Map<
-  StructureName,
-  { size: number; places: Record<string, readonly [offset: number, bytes: number]> }
->();
-
-function layoutOf(name: StructureName) {
-  let layout = layouts.get(name);
-  if (!layout) {
-    const { size, members = {} } = typeOf(name);
-    const places = Object.entries(members).map(([field, { offset, type }]) => [field, [offset, type.size]]);
-    layout = { size, places: Object.fromEntries(places) };
-    layouts.set(name, layout);
+/** As C lays it out: each field is aligned to its element, and the whole to a pointer. */
+export function layoutOf(name: StructureName): { size: number; places: Record<string, Place> } {
+  const places: Record<string, Place> = {};
+  let end = 0;
+  for (const [field, type] of Object.entries({ stype: WORD, pNext: POINTER, ...STRUCTURES[name][1] })) {
+    const [element, count = 1] = type.split(/[[\]]/).filter(Boolean);
+    const width = BYTES[element];
+    places[field] = { type, offset: Math.ceil(end / width) * width, width, bytes: width * Number(count) };
+    end = places[field].offset + places[field].bytes;
   }
-  return layout;
+  return { size: Math.ceil(end / 8) * 8, places };
 }
 
 /** The bytes of `count` structures. A field that is left out is zero, and one given bytes points at them. */
@@ -79,10 +76,9 @@ export function encode<Name extends StructureName>(
 ): Uint8Array {
   const { size, places } = layoutOf(name);
   const bytes = new Uint8Array(size * count);
-  // koffi's own `encode` can abort the process if a worker is terminated during it.
   const view = new DataView(bytes.buffer);
   for (const [field, value] of Object.entries({ stype: STRUCTURES[name][0], ...values })) {
-    const [offset, width] = places[field];
+    const { offset, width } = places[field];
     const number = typeof value === "number" ? value : addon().addressOf(value);
     for (let at = offset; at < bytes.length; at += size) {
       if (width === 8) view.setBigUint64(at, BigInt(number), true);
@@ -94,8 +90,16 @@ export function encode<Name extends StructureName>(
 }
 
 export function decode<Name extends StructureName>(name: Name, bytes: Uint8Array): Fields<Name>[] {
-  const type = typeOf(name);
-  return Array.from({ length: bytes.length / type.size }, (_, at) => ffi().decode(bytes, at * type.size, type));
+  const { size, places } = layoutOf(name);
+  const fieldAt = (start: number, { type, offset, width, bytes: length }: Place): unknown => {
+    const own = bytes.slice(start + offset, start + offset + length);
+    if (type === NAME) return textIn(own);
+    const elements = width === 8 ? new BigUint64Array(own.buffer) : width === 4 ? new Uint32Array(own.buffer) : own;
+    return length === width ? Number(elements[0]) : [...elements];
+  };
+  return Array.from({ length: bytes.length / size }, (_, at) =>
+    Object.fromEntries(Object.entries(places).map(([field, place]) => [field, fieldAt(at * size, place)])),
+  ) as Fields<Name>[];
 }
 
 export const cString = (text: string): Uint8Array => new TextEncoder().encode(`${text}\0`);

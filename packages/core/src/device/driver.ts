@@ -44,7 +44,7 @@ export interface Driver<Memory = unknown, Code = unknown> {
   upload(memory: Memory, data: Uint8Array): void;
   /** Waits for the queued work on the memory, and fills `data`. */
   download(memory: Memory, byteOffset: number, data: Uint8Array): void;
-  /** As `download` from offset 0, without blocking. The caller keeps the memory allocated until it settles. */
+  /** As `download` from offset 0, without blocking. The caller keeps the memory as it is, unless the driver can `lend`. */
   downloadAsync(memory: Memory, data: Uint8Array): Promise<void>;
   /** Where memory is the host's: waits for the queued work, and lends the bytes themselves until more is queued. */
   lend?(memory: Memory, byteOffset: number, length: number): Uint8Array;

@@ -6,6 +6,7 @@ import { isTrivial } from "../graph/build.ts";
 import type { Value } from "../graph/value.ts";
 import { isContiguous } from "../layout/layout.ts";
 import type { Shape } from "../layout/shape.ts";
+import type { Buffer } from "../memory/buffer.ts";
 import { LONGEST_LIST, requireHeapFor } from "../memory/heap-room.ts";
 import { copy } from "../ops/cast.ts";
 import { bytesIn, type TypedArray } from "./typed-array.ts";
@@ -53,15 +54,26 @@ export async function downloadAsync(x: Value): Promise<TypedArray> {
   const elements = roomFor(x);
   if (elements.length === 0) return elements;
   const { runtime } = x.device;
-  // The transfer may take several steps, so it reads a copy that no write can reach.
-  const { storage } = copy(x, widened(x.dtype));
-  const buffer = storage.buffer();
+  const dtype = widened(x.dtype);
+  // Other drivers' transfers take several steps, so they read a copy that no write can reach.
+  const isDirect = runtime.driver.lend && dtype === x.dtype && isContiguous(x) && x.isWhole;
+  const { storage } = isDirect ? x : copy(x, dtype);
+  let buffer: Buffer;
+  try {
+    buffer = storage.buffer();
+  } catch (error) {
+    if (isDirect || !(error instanceof OutOfMemoryError)) throw error;
+    storage.replace(undefined);
+    downloadBytes(x, bytesIn(elements), dtype);
+    return elements;
+  }
+  const { checks } = buffer;
   try {
     await runtime.downloadAsync(buffer, bytesIn(elements));
   } finally {
-    storage.replace(undefined);
+    if (!isDirect) storage.replace(undefined);
   }
-  await runtime.checks.requireAsync(buffer.checks);
+  await runtime.checks.requireAsync(checks);
   return elements;
 }
 

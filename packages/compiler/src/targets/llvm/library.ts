@@ -1,10 +1,10 @@
 import {
   addon,
   type Bindings,
-  ffi,
   findConfiguredLibrary,
   type LibraryReport,
   type SharedLibrary,
+  textIn,
   Will,
 } from "@lanewise/native";
 
@@ -23,8 +23,6 @@ const PROTOTYPES = {
   LLVMContextCreate: "void *()",
   LLVMContextDispose: "void (void *)",
   LLVMContextSetDiagnosticHandler: "void (void *, void *, void *)",
-  LLVMGetDiagInfoSeverity: "int (void *)",
-  LLVMGetDiagInfoDescription: "void *(void *)",
   LLVMCreateMemoryBufferWithMemoryRangeCopy: "void *(const void *, size_t, const char *)",
   LLVMGetBufferStart: "void *(void *)",
   LLVMGetBufferSize: "size_t (void *)",
@@ -55,10 +53,6 @@ const PROTOTYPES = {
   LLVMOrcResourceTrackerRemove: "void *(void *)",
   LLVMOrcReleaseResourceTracker: "void (void *)",
 };
-
-const SEVERITY_ERROR = 0;
-
-let handlerType: ReturnType<ReturnType<typeof ffi>["pointer"]> | undefined;
 
 export type Pointer = bigint | null;
 const BACK_ENDS = ["X86", "AArch64", "NVPTX"] as const;
@@ -121,7 +115,7 @@ export class Llvm implements LibraryReport {
 
   /** Reads and frees a string that LLVM allocated. */
   takeMessage(message: Pointer): string {
-    const text = message ? ffi().decode.string(message) : "";
+    const text = message ? textIn(message) : "";
     this.api.LLVMDisposeMessage(message);
     return text;
   }
@@ -130,7 +124,7 @@ export class Llvm implements LibraryReport {
   check(error: Pointer): void {
     if (!error) return;
     const message = this.api.LLVMGetErrorMessage(error);
-    const text = ffi().decode.string(message);
+    const text = textIn(message);
     this.api.LLVMDisposeErrorMessage(message);
     throw new Error(`LLVM: ${text}`);
   }
@@ -149,22 +143,21 @@ export class Llvm implements LibraryReport {
    */
   withContext<Result>(use: (context: Pointer, checkPasses: () => void) => Result): Result {
     const { api } = this;
-    let failure: string | undefined;
-    handlerType ??= ffi().pointer(ffi().proto("void", ["void *", "void *"]));
-    const handler = ffi().register((diagnostic: Pointer) => {
-      if (api.LLVMGetDiagInfoSeverity(diagnostic) === SEVERITY_ERROR)
-        failure ??= this.takeMessage(api.LLVMGetDiagInfoDescription(diagnostic));
-    }, handlerType);
+    // The severity of an error is 0.
+    const readers = ["LLVMGetDiagInfoSeverity", "LLVMGetDiagInfoDescription"].map((name) =>
+      this.library.addressOf(name),
+    );
+    const record = BigUint64Array.from([...readers, 0], (address) => BigInt(address as number));
     const context = this.keep(api.LLVMContextCreate(), "LLVMContextDispose");
     try {
-      api.LLVMContextSetDiagnosticHandler(context, handler, null);
+      api.LLVMContextSetDiagnosticHandler(context, addon().noteFailure, record);
       return use(context, () => {
-        if (failure !== undefined) throw new Error(`LLVM: ${failure}`);
+        if (record[2]) throw new Error(`LLVM: ${textIn(record[2])}`);
       });
     } finally {
       this.forget(context);
       api.LLVMContextDispose(context);
-      ffi().unregister(handler);
+      api.LLVMDisposeMessage(record[2]);
     }
   }
 

@@ -1,4 +1,4 @@
-import { ffi } from "@lanewise/native";
+import { bytesAt } from "@lanewise/native";
 import type { BackEnd, Llvm, Pointer } from "./library.ts";
 
 export interface MachineOptions {
@@ -69,7 +69,7 @@ export class Machine {
         );
         checkPasses();
         const size = api.LLVMGetBufferSize(output[0]);
-        const code: Uint8Array = ffi().decode(api.LLVMGetBufferStart(output[0]), "uint8_t", size);
+        const code = bytesAt(api.LLVMGetBufferStart(output[0]), size).slice();
         return Buffer.from(code.buffer);
       } finally {
         api.LLVMDisposeMemoryBuffer(output[0]);
