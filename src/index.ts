@@ -10,6 +10,7 @@ for (const backend of [cudaBackend, metalBackend, oneApiBackend, cpuBackend, ref
   registerBackend(backend);
 
 export * from "@lanewise/core/api";
+export { distributed } from "@lanewise/distributed";
 
 /** An array on an NVIDIA GPU. */
 export const CuArray = backendArrayClass("CuArray", ["cuda"]);

@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
 /** A package may import only those in earlier layers. */
-const LAYERS = [["native"], ["compiler"], ["core"], ["cpu", "cuda", "metal", "oneapi"]];
+const LAYERS = [["native"], ["compiler"], ["core"], ["cpu", "cuda", "metal", "oneapi"], ["distributed"]];
 
 const files = LAYERS.flat().flatMap((name) => {
   const folder = join(ROOT, "packages", name, "src");

@@ -14,6 +14,7 @@ export { configuredLibrary, countSetting, orFallback, orGeneratedProducts } from
 export type { CallOf, HostSolver, Routine, Solver, SolverArguments, SolverCall } from "./device/solver.ts";
 export { arrival, type Marker, type Stage, Staging } from "./device/staging.ts";
 export { type Target, targetNamed } from "./device/targets.ts";
+export type * from "./device/transport.ts";
 export { bytesOf, type DType } from "./dtypes.ts";
 export { CompileError, DeviceError, LanewiseError, OutOfMemoryError, ShapeError, UnrepeatableError } from "./errors.ts";
 export { divisorOf, firstOffsets, memoryOf, writeElement, writeSteps } from "./kernels/element.ts";

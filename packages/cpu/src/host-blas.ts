@@ -132,7 +132,7 @@ export class HostBlas implements Blas<number> {
   readonly name: string;
   private readonly library: SharedLibrary;
   private readonly queue: Queue;
-  private readonly threads: number;
+  private readonly isOpenBlas: boolean;
   private readonly addresses = new Map<string, number>();
 
   constructor(library: SharedLibrary, queue: Queue) {
@@ -140,8 +140,12 @@ export class HostBlas implements Blas<number> {
     this.name = isOpenBlas ? "OpenBLAS" : "BLAS";
     this.library = library;
     this.queue = queue;
-    this.threads = isOpenBlas ? queue.threads : 1;
+    this.isOpenBlas = isOpenBlas;
     if (isOpenBlas) library.bind({ openblas_set_num_threads: "void (int)" }).openblas_set_num_threads(1);
+  }
+
+  private get threads(): number {
+    return this.isOpenBlas ? this.queue.threads : 1;
   }
 
   multiply(product: BlasProduct<number>): void {

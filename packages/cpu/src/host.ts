@@ -11,10 +11,18 @@ const LEAST_CHECKED_BYTES = 2 ** 20;
 
 export const processorName = (): string => cpus()[0]?.model.trim() || process.arch;
 
+/** The processes of one job on this machine, this one included, and those of them that are bound to the same cores. */
+export interface Neighbours {
+  readonly onMachine: number;
+  readonly onOurCores: number;
+}
+
 /** Threads beyond a container's share would use it up early in each period, and then stall the event loop too. */
-export const threadCount = (): number =>
-  countSetting("LANEWISE_THREADS", MOST_THREADS) ??
-  Math.min(availableParallelism(), Math.max(1, Math.floor(allowedCores())));
+export const coresBeside = ({ onMachine, onOurCores }: Neighbours): number =>
+  Math.min(availableParallelism() / onOurCores, allowedCores() / onMachine);
+
+export const threadCount = (neighbours: Neighbours = { onMachine: 1, onOurCores: 1 }): number =>
+  countSetting("LANEWISE_THREADS", MOST_THREADS) ?? Math.max(1, Math.floor(coresBeside(neighbours)));
 
 /** The system promises more memory than it has, and ends the process that uses it. This says no first. */
 export class HostRoom {

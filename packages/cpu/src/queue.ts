@@ -2,7 +2,7 @@ import type { Literal } from "@lanewise/compiler";
 import { ArgumentSlots, type Encoding } from "@lanewise/core";
 import { addon, MANNER } from "@lanewise/native";
 import { encodeRuns, type ForeignRun } from "./foreign-calls.ts";
-import { threadCount } from "./host.ts";
+import { coresBeside, type Neighbours, threadCount } from "./host.ts";
 
 /** Less work than this is over before another thread could have started on it. */
 const SMALL_WORK = 2 ** 18;
@@ -12,7 +12,7 @@ const mannerFor = (work: number): number => (work < SMALL_WORK ? MANNER.small : 
 
 /** The addon's in-order queue. */
 export class Queue {
-  readonly threads: number;
+  threads: number;
   private readonly native = addon();
   private readonly slots: ArgumentSlots;
   private readonly waiters: (() => void)[] = [];
@@ -20,6 +20,11 @@ export class Queue {
   constructor(threads: number) {
     this.threads = threads;
     this.slots = new ArgumentSlots(this.native.start(threads, () => this.waiters.shift()?.()));
+  }
+
+  resize(threads: number): void {
+    this.threads = threads;
+    this.native.resize(threads);
   }
 
   /** Queues a call of the machine code at `address` for each task. */
@@ -68,9 +73,17 @@ export class Queue {
 }
 
 let started: Queue | undefined;
+let neighbours: Neighbours | undefined;
 
 /** The one queue of this JavaScript thread. */
 export function hostQueue(): Queue {
-  started ??= new Queue(threadCount());
+  started ??= new Queue(threadCount(neighbours));
   return started;
+}
+
+/** Leaves the other processes their share of the cores. Returns ours, which may be a fraction. */
+export function shareCores(given: Neighbours): number {
+  neighbours = given;
+  started?.resize(threadCount(given));
+  return coresBeside(given);
 }

@@ -61,6 +61,10 @@ export class ScriptDriver implements Driver<Memory, Code> {
     this.download(memory, 0, data);
   }
 
+  lend({ bytes }: Memory, byteOffset: number, length: number): Uint8Array {
+    return new Uint8Array(bytes, byteOffset, length);
+  }
+
   load(kernel: Kernel): Code {
     const buffers = kernel.parameters.map((parameter) => (isMemory(parameter) ? parameter.type : undefined));
     return { run: compileJs(kernel), buffers };

@@ -214,6 +214,7 @@ Napi::Value drainBriefly(Call call) { return Napi::Boolean::New(call.Env(), stat
 void delegate(Call call) { stateOf(call).queue->delegate(); }
 Napi::Value isOnlyQueue(Call call) { return Napi::Boolean::New(call.Env(), Queue::inProcess() == 1); }
 Napi::Value isIdle(Call call) { return Napi::Boolean::New(call.Env(), stateOf(call).queue->isIdle()); }
+void resize(Call call) { stateOf(call).queue->resize(integer(call[0])); }
 void stop(Call call) { stopQueue(&stateOf(call)); }
 
 template <auto function>
@@ -267,6 +268,7 @@ Napi::Value create(Call call) {
   offer<drain>(exports, "drain", state);
   offer<drainBriefly>(exports, "drainBriefly", state);
   offer<isIdle>(exports, "isIdle", state);
+  offer<resize>(exports, "resize", state);
   offer<stop>(exports, "stop", state);
   return exports;
 }

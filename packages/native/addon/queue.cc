@@ -58,6 +58,14 @@ void Queue::stop() {
   length_ = 0;
 }
 
+void Queue::resize(int threads) {
+  if (stopping_) return;
+  drain();
+  stop();
+  threads_ = threads;
+  stopping_ = false;
+}
+
 Queue::Lock Queue::acquire() {
   Lock lock(mutex_, std::defer_lock);
   relock(lock);

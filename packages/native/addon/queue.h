@@ -46,6 +46,7 @@ class Queue {
   bool isIdle() const { return length_.load(std::memory_order_acquire) == 0; }
   // Waits for the tasks in flight, and drops all other work, now and later.
   void stop();
+  void resize(int threads);
 
  private:
   struct Tasks {
@@ -77,7 +78,7 @@ class Queue {
   void awaitChange(Lock& lock, Clock::time_point deadline = Clock::time_point::max());
 
   static inline std::atomic<int> inProcess_{0};
-  const int threads_;
+  int threads_;
   const std::function<void()> onMarker_;
   std::deque<Thread> workers_;
   std::optional<Thread> deputy_;

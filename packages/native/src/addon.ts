@@ -75,6 +75,8 @@ export interface Addon {
   isIdle(): boolean;
   /** Whether no other thread of Node's has a queue. */
   isOnlyQueue(): boolean;
+  /** Waits for the queue, and gives it another number of threads. */
+  resize(threads: number): void;
   /** Ends the queue for good, dropping the work that has not begun. */
   stop(): void;
 }

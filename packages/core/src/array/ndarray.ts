@@ -13,13 +13,14 @@ import { matmul, mul, type Oriented } from "../linalg/matmul.ts";
 import { reclaimer } from "../memory/reclaim.ts";
 import { addAt } from "../ops/add-at.ts";
 import { copy } from "../ops/cast.ts";
-import { array, astype, transfer } from "../ops/creation.ts";
+import { array, astype } from "../ops/creation.ts";
 import type { ElementwiseFunction } from "../ops/define.ts";
 import * as elementwise from "../ops/elementwise.ts";
 import { assign, elementAt, get, set, update } from "../ops/indexing.ts";
 import { atMost, checkFlag, checkOptions, isPlainObject } from "../ops/options.ts";
 import { REDUCTIONS } from "../ops/reductions.ts";
 import { clip, where } from "../ops/select.ts";
+import { transfer } from "../ops/transfer.ts";
 import * as views from "../ops/views.ts";
 import { bracketGuard } from "./bracket-guard.ts";
 import type * as F from "./function-types.ts";
@@ -39,7 +40,7 @@ type ElementwiseMethods = {
     : never;
 };
 
-const UPDATES = [
+export const UPDATES = [
   "add",
   "subtract",
   "multiply",

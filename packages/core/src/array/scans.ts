@@ -136,7 +136,7 @@ type Unweighted = HistogramOptions & { readonly weights?: undefined; readonly de
 export const histogram = face<{
   (x: T.Operand, options?: number | T.List | T.Typed | Unweighted): { hist: NDArray<"int64">; binEdges: NDArray };
   (x: T.Operand, options: T.Operand | HistogramOptions): { hist: NDArray; binEdges: NDArray };
-}>("histogram", histograms.histogram);
+}>("histogram", histograms.histogram, 2);
 
 /** Counts the points (x, y) in a grid, with x down its rows. The options are `histogram`'s, and `bins` may be a pair. */
 export const histogram2d = face<

@@ -18,7 +18,7 @@ function rehearseReduction(runtime: Runtime, schedules: Schedules, pass: Reducti
   schedules.reduce(runtime, {
     ...pass,
     outputsFor(parts) {
-      if (parts === 1) return [output];
+      if (parts === 1 && !pass.keepsState) return [output];
       partials = reducer.state.map((dtype) => runtime.allocate(dtype, parts * outputCount));
       return partials;
     },

@@ -35,17 +35,24 @@ export class Device implements DeviceInfo {
   readonly index: number;
   readonly name: string;
   readonly #offer: DeviceOffer;
+  readonly #isUsual: () => boolean;
   #runtime: Runtime | undefined;
   #schedules: Schedules | undefined;
   #isClosed = false;
   /** A lost device's runtime is kept only for teardown, so that every other use goes through `open`, and throws. */
   #lost: { readonly runtime: Runtime; readonly loss: DeviceLoss } | undefined;
 
-  constructor(kind: string, index: number, offer: DeviceOffer) {
+  constructor(kind: string, index: number, offer: DeviceOffer, isUsual: () => boolean) {
     this.kind = kind;
     this.index = index;
     this.name = offer.name;
     this.#offer = offer;
+    this.#isUsual = isUsual;
+  }
+
+  /** Whether its kind's bare name means it. */
+  get isUsual(): boolean {
+    return this.#isUsual();
   }
 
   get runtime(): Runtime {
@@ -86,7 +93,7 @@ export class Device implements DeviceInfo {
   }
 
   toString(): string {
-    return this.index === 0 ? this.kind : `${this.kind}:${this.index}`;
+    return this.isUsual ? this.kind : `${this.kind}:${this.index}`;
   }
 
   open(): Runtime {

@@ -3,6 +3,7 @@ import type { Blas, BlasRequest } from "./blas.ts";
 import type { Fourier } from "./fourier.ts";
 import type { DeviceLoss } from "./loss.ts";
 import type { Solver } from "./solver.ts";
+import type { Peer, TransportLibrary } from "./transport.ts";
 
 /** What shared code may assume of a device. */
 export interface Capabilities {
@@ -63,7 +64,10 @@ export interface Driver<Memory = unknown, Code = unknown> {
   /** The vendor's factorizations, if they are installed. Asked at each use, so that the first can load them. */
   solver?(): Solver<Memory> | undefined;
 
-  /** If this throws, the device counts as lost. */
+  /** If this throws, the device counts as lost. */ /** The vendor's library for jobs of several processes, if it is installed. */
+  transportLibrary?(): TransportLibrary<Memory> | undefined;
+  readonly peer?: Peer<Memory>;
+
   synchronize(): void;
   /** Whether the queue is empty and sound. It never waits or throws. */
   isIdle(): boolean;

@@ -33,6 +33,8 @@ export function guardedDriver(driver: Driver, loss: DeviceLoss): Driver {
     blasFor: guarded(driver.blasFor),
     fourier: driver.fourier && guarded(driver.fourier),
     solver: driver.solver && guarded(driver.solver),
+    transportLibrary: driver.transportLibrary && guarded(driver.transportLibrary),
+    peer: driver.peer,
     free: (memory) => ignoringFailure(() => driver.free(memory)),
     unload: (code) => ignoringFailure(() => driver.unload(code)),
     isIdle: () => loss.isDeclared || driver.isIdle() || loss.isDeclared,

@@ -21,6 +21,8 @@ export type DeviceLike = DeviceInfo | "cpu" | "cuda" | "metal" | "oneapi" | "ref
 
 const backends = new Map<string, { readonly backend: Backend; found?: Device[] | DeviceError }>();
 let chosenDefault: Device | undefined;
+let foundDefault: Device | undefined;
+let localRank = 0;
 
 export function registerBackend(backend: Backend): void {
   backends.set(backend.kind, { backend });
@@ -38,7 +40,9 @@ export function devicesOfKind(kind: string): Device[] | DeviceError {
   if (!entry)
     return new DeviceError(`Lanewise has no backend of that name. It has ${[...backends.keys()].join(", ")}.`);
   try {
-    entry.found ??= entry.backend.discover().map((offer, index) => new Device(kind, index, offer));
+    entry.found ??= entry.backend
+      .discover()
+      .map((offer, index, { length }) => new Device(kind, index, offer, () => index === localRank % length));
   } catch (error) {
     // A driver with no room to start in must not keep the other kinds from working, and may have room next time.
     if (error instanceof OutOfMemoryError) return new DeviceError(error.message, { cause: error });
@@ -65,10 +69,11 @@ export function resolveDevice(operation: string, given: unknown): Device {
 
 function findDevice(operation: string, given: unknown): Device {
   if (given instanceof Device) return given;
-  const [, kind, index = "0"] = (typeof given === "string" && /^([a-z]+)(?::(\d+))?$/.exec(given)) || [];
+  const [, kind, number] = (typeof given === "string" && /^([a-z]+)(?::(\d+))?$/.exec(given)) || [];
   if (!kind) throw new DeviceError(`${operation}: ${show(given)} is not a device. Name one such as "cpu" or "cuda:1".`);
   const found = devicesOfKind(kind);
-  if (Array.isArray(found) && Number(index) < found.length) return found[Number(index)];
+  const device = Array.isArray(found) && (number ? found[Number(number)] : found.find((each) => each.isUsual));
+  if (device) return device;
   const reason = Array.isArray(found)
     ? `This machine has ${found.map((device) => show(String(device))).join(", ")}.`
     : found.message;
@@ -84,10 +89,21 @@ export function setDefaultDevice(device: DeviceLike): void {
 }
 
 export function defaultDevice(): Device {
-  if (chosenDefault) return chosenDefault;
+  return chosenDefault ?? foundDefault ?? findDefault();
+}
+
+function findDefault(): Device {
   const { LANEWISE_DEVICE } = process.env;
-  chosenDefault = LANEWISE_DEVICE ? resolveDevice("LANEWISE_DEVICE", LANEWISE_DEVICE) : firstWorkingDevice();
-  return chosenDefault;
+  foundDefault = LANEWISE_DEVICE ? resolveDevice("LANEWISE_DEVICE", LANEWISE_DEVICE) : firstWorkingDevice();
+  return foundDefault;
+}
+
+/** For one of several processes on a machine: a kind's bare name, as `"cuda"`, then means this process's own device. */
+export function setLocalRank(rank: number): void {
+  const wasByKind = chosenDefault?.isUsual;
+  localRank = rank;
+  foundDefault = undefined;
+  if (wasByKind) setDefaultDevice(chosenDefault?.kind as string);
 }
 
 function firstWorkingDevice(): Device {
@@ -95,7 +111,7 @@ function firstWorkingDevice(): Device {
   for (const { backend } of backends.values()) {
     const found = backend.mayBeDefault ? devicesOfKind(backend.kind) : [];
     if (!Array.isArray(found)) failure = found;
-    for (const device of Array.isArray(found) ? found : []) {
+    for (const device of Array.isArray(found) ? found.toSorted((a, b) => +b.isUsual - +a.isUsual) : []) {
       try {
         device.open();
         return device;

@@ -9,7 +9,7 @@ import { blasLayoutOf, multiply, type ProductForm, transposedRegion } from "../s
 import { reduce } from "../schedules/reduction.ts";
 import { type Fold, foldOf } from "./folds.ts";
 import { Fuser } from "./fuse.ts";
-import { current, type Node, type Pending, releaseOperands } from "./nodes.ts";
+import { current, type Node, type Pending, type ReduceWork, releaseOperands } from "./nodes.ts";
 import { holdsRows } from "./rows.ts";
 
 const isReduction = (node: Node): node is Pending => node.kind === "pending" && node.work.kind === "reduce";
@@ -161,10 +161,23 @@ function launch(device: Device, node: Pending, output: Buffer, whole: Region): r
   const { work, operands } = node;
   if (work.kind !== "reduce") return computeInto(device, whole, node);
   const byRows = node.rows && operands.some(holdsRows) && computeByRows(device, whole, node);
-  if (byRows) return byRows;
+  return byRows || launchReduction(device, node, output);
+}
+
+/** Queues a reduction that nothing else uses, and returns the pieces of its unfinished state. */
+export function storeStates(device: Device, node: Pending): Buffer[] {
+  const states = (node.work as ReduceWork).reducer.state.map((dtype) => device.runtime.allocate(dtype, node.size));
+  const checks = launchReduction(device, node, states[0], states);
+  for (const state of states) state.checks = checks;
+  releaseOperands(node);
+  return states;
+}
+
+function launchReduction(device: Device, node: Pending, output: Buffer, states?: readonly Buffer[]): readonly Check[] {
+  const { operands } = node;
   const fuser = fuserFor(device, operands[0].shape, node);
   const { fusion } = fuser;
-  const { axes, reducer, divisor } = work;
+  const { axes, reducer, divisor } = node.work as ReduceWork;
   reduce(device.runtime, device.schedules, {
     fusion,
     results: fuser.stepsOf(operands),
@@ -172,6 +185,7 @@ function launch(device: Device, node: Pending, output: Buffer, whole: Region): r
     reducer,
     divisor,
     output,
+    states,
   });
   return fusion.checks;
 }

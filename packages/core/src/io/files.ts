@@ -75,17 +75,24 @@ export class InputFile {
     return bytes;
   }
 
-  range(start: number, length: number): Source {
-    let position = start;
+  range(start: number, length: number): Source & { position(): number } {
+    return this.stretches(start, length, length, 1);
+  }
+
+  /** Several stretches of one length, which start `step` bytes apart, as if there were nothing between them. */
+  stretches(start: number, length: number, step: number, count: number): Source & { position(): number } {
+    let taken = 0;
+    const position = (): number => start + Math.floor(taken / length) * step + (taken % length);
     const fill = (bytes: Uint8Array): void => {
       for (let done = 0; done < bytes.length; ) {
-        const count = fs.readSync(this.descriptor, bytes, done, bytes.length - done, position);
-        if (count === 0) throw this.truncated();
-        done += count;
-        position += count;
+        const wanted = Math.min(bytes.length - done, length - (taken % length));
+        const read = length > 0 ? fs.readSync(this.descriptor, bytes, done, wanted, position()) : 0;
+        if (read === 0) throw this.truncated();
+        done += read;
+        taken += read;
       }
     };
-    return { length, isMember: false, isClaimed: false, fill };
+    return { length: length * count, isMember: false, isClaimed: false, fill, position };
   }
 
   private truncated(): LanewiseError {

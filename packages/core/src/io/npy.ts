@@ -6,7 +6,7 @@ import { nodeOf } from "../graph/build.ts";
 import { Storage, Value } from "../graph/value.ts";
 import { write } from "../graph/write.ts";
 import { isContiguous, rowMajor } from "../layout/layout.ts";
-import { sizeOf } from "../layout/shape.ts";
+import { type Shape, sizeOf } from "../layout/shape.ts";
 import { castNode } from "../ops/cast.ts";
 import { array, PLACEMENT, type Placement, placementOf } from "../ops/creation.ts";
 import { notEqual } from "../ops/elementwise.ts";
@@ -55,8 +55,30 @@ export function save(givenPath: unknown, given: unknown, options?: unknown): voi
   OutputFile.use("save", path, (file) => writeNpy(x, file.append));
 }
 
-export function readNpy(origin: Origin, source: Source, { device, dtype: wanted }: Placement): Value {
-  const header = readHeader(origin, source, wanted);
+/** Reads only the rows that `choose` picks, given the whole shape. */
+export function loadRows(
+  path: unknown,
+  given: unknown,
+  choose: (shape: Shape) => [first: number, count: number],
+): Value {
+  const placement = placementOf("load", checkOptions("load", given, PLACEMENT));
+  return InputFile.use("load", checkPath("load", path), (file) => {
+    const whole = file.range(0, file.size);
+    const header = readHeader(file.origin, whole, placement.dtype);
+    const [first, count] = choose(header.shape);
+    const [rows, ...rest] = header.shape;
+    // In Fortran's order each column has a stretch of the rows.
+    const [stretches, width] = header.isFortran ? [sizeOf(rest), 1] : [1, sizeOf(rest)];
+    const rowBytes = width * bytesOf(header.dtype);
+    const source = file.stretches(whole.position() + first * rowBytes, count * rowBytes, rows * rowBytes, stretches);
+    return readElements(file.origin, { ...header, shape: [count, ...rest] }, source, placement);
+  });
+}
+
+export const readNpy = (origin: Origin, source: Source, placement: Placement): Value =>
+  readElements(origin, readHeader(origin, source, placement.dtype), source, placement);
+
+function readElements(origin: Origin, header: NpyHeader, source: Source, { device, dtype: wanted }: Placement): Value {
   const dtype = wanted ?? header.dtype;
   if (!device.has(dtype)) {
     throw new DTypeError(

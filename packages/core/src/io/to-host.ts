@@ -38,15 +38,19 @@ export function download(x: Value): TypedArray {
 /** Waits for an array's elements, and fills `bytes` with them, row-major and as memory holds `dtype`. */
 export function downloadBytes(x: Value, bytes: Uint8Array, dtype = x.dtype): void {
   if (bytes.length === 0) return;
-  const { driver, checks } = x.device.runtime;
+  const source = rowMajorSource(x, dtype);
+  x.device.runtime.driver.download(source.storage.buffer().memory, source.offset * bytesOf(dtype), bytes);
+  if (source !== x) source.storage.replace(undefined);
+}
+
+/** The elements in memory with no gaps, and past their checks: the array itself, or else a copy for the caller to release. */
+export function rowMajorSource(x: Value, dtype = x.dtype): Value {
   // A view of a trivial expression, such as one element of `zeros`, should not compute all of it.
   const { pending } = x.storage;
   const isReady = dtype === x.dtype && isContiguous(x) && !(pending && isTrivial(pending) && !x.isWhole);
   const source = isReady ? x : copy(x, dtype);
-  const buffer = source.storage.buffer();
-  checks.require(buffer.checks);
-  driver.download(buffer.memory, source.offset * bytesOf(dtype), bytes);
-  if (source !== x) source.storage.replace(undefined);
+  x.device.runtime.checks.require(source.storage.buffer().checks);
+  return source;
 }
 
 /** As `download`, without blocking. The elements are those as of the call. */

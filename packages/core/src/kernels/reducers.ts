@@ -57,7 +57,7 @@ const mergers = new WeakMap<Reducer, Reducer>();
 /** The reducer whose elements are another's partial states. */
 export function merging(reducer: Reducer): Reducer {
   if (!mergers.has(reducer)) {
-    const merger = { ...reducer, fold: foldByCombining(reducer.combine) };
+    const merger = { ...reducer, fold: foldByCombining(reducer.combine), ofFew: undefined };
     mergers.set(reducer, merger).set(merger, merger);
   }
   return mergers.get(reducer) as Reducer;

@@ -2,6 +2,7 @@
 import { bitsOf, isInteger } from "@lanewise/compiler";
 import type { DType } from "../dtypes.ts";
 import type { Value } from "../graph/value.ts";
+import type { Across } from "../ops/across.ts";
 import { cast } from "../ops/cast.ts";
 import { less, maximum, minimum, negative, subtract } from "../ops/elementwise.ts";
 import { REDUCTIONS } from "../ops/reductions.ts";
@@ -14,8 +15,8 @@ export function exactDistance(a: Value, b: Value): Value {
 }
 
 /** Whether the device's widest float would round these integers where float64 would not. */
-export const isRounded = (x: Value): boolean =>
-  isInteger(x.dtype) && bitsOf(x.dtype) > 16 && x.size > 0 && !x.device.has("float64");
+export const isRounded = (x: Value, count = x.size): boolean =>
+  isInteger(x.dtype) && bitsOf(x.dtype) > 16 && count > 0 && !x.device.has("float64");
 
 export function relativeTo(x: Value, origin: Value): Value {
   const distance = cast(exactDistance(x, origin), "float32");
@@ -23,5 +24,5 @@ export function relativeTo(x: Value, origin: Value): Value {
 }
 
 /** The array moved along these axes, if it would be rounded, for a result that depends only on its differences. */
-export const nearZero = (x: Value, axis?: number | readonly number[]): Value =>
-  isRounded(x) ? relativeTo(x, REDUCTIONS.min(x, { axis, keepDims: true })) : x;
+export const nearZero = (x: Value, axis?: number | readonly number[], across?: Across): Value =>
+  isRounded(x, across?.rows) ? relativeTo(x, REDUCTIONS.min(x, { axis, keepDims: true }, undefined, across)) : x;

@@ -15,7 +15,7 @@ import {
   upload,
 } from "../io/from-host.ts";
 import { fromNdarray, isNdarray } from "../io/scijs.ts";
-import { downloadBytes, itemOf } from "../io/to-host.ts";
+import { itemOf } from "../io/to-host.ts";
 import { bytesIn } from "../io/typed-array.ts";
 import { type Layout, rowMajor } from "../layout/layout.ts";
 import { checkShape, type Shape } from "../layout/shape.ts";
@@ -25,6 +25,7 @@ import { homeOf, isLiteral } from "./operand.ts";
 import { checkFlag, checkOptions, isPlainObject } from "./options.ts";
 import { float32Progression } from "./progression.ts";
 import { where } from "./select.ts";
+import { transfer } from "./transfer.ts";
 import { broadcastTo, withShape } from "./views.ts";
 
 /** Where a new array goes, and its dtype if one was asked for. */
@@ -59,14 +60,6 @@ function literalArgument(operation: string, name: string, given: unknown): Liter
   throw new TypeError(
     `${operation}: ${name} must be a real number, not ${item instanceof Value ? `an array of shape ${show(item.shape)}` : show(item)}.`,
   );
-}
-
-/** A copy on another device. */
-export function transfer(x: Value, device: Device, operation = "to"): Value {
-  const dtype = device.require(operation, x.dtype);
-  const bytes = new Uint8Array(x.size * bytesOf(dtype));
-  downloadBytes(x, bytes);
-  return upload(device, dtype, x.shape, bytes);
 }
 
 export function astype(x: Value, givenDType: unknown, given?: unknown): Value {

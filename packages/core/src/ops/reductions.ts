@@ -1,20 +1,23 @@
 import { isComplex, isHalf, isSigned, type Literal, realOf } from "@lanewise/compiler";
 import { checkDType, type DType, isInexact, promote, toElement, widened } from "../dtypes.ts";
 import { DTypeError, ShapeError, show } from "../errors.ts";
-import { nodeOf } from "../graph/build.ts";
-import { type Node, Ramp } from "../graph/nodes.ts";
+import { nodeOf, pending } from "../graph/build.ts";
+import { storeStates } from "../graph/evaluate.ts";
+import { type Node, Ramp, type ReduceWork } from "../graph/nodes.ts";
 import { reduced } from "../graph/reductions.ts";
-import type { Value } from "../graph/value.ts";
+import { Storage, Value } from "../graph/value.ts";
 import { counting, masked, ofComplex, spreadOfComplex } from "../kernels/derived-reducers.ts";
 import * as reducers from "../kernels/reducers.ts";
 import { rowMajorStrides } from "../layout/layout.ts";
-import { axesOf, broadcastsTo, checkAxes, type Shape } from "../layout/shape.ts";
+import { axesOf, broadcastsTo, checkAxes, type Shape, sizeOf } from "../layout/shape.ts";
 import { extended } from "../records.ts";
+import type { Across } from "./across.ts";
 import { cast } from "./cast.ts";
 import { filled } from "./creation.ts";
 import { multiply } from "./elementwise.ts";
 import { deviceOf, operandOf, valueFor } from "./operand.ts";
 import { checkFlag, checkOptions, isPlainObject } from "./options.ts";
+import { withShape } from "./views.ts";
 
 /** A reduction's arguments, checked. */
 interface Request {
@@ -37,11 +40,36 @@ interface Declaration {
   readonly takesComplex?: boolean;
 }
 
-export type ReductionFunction = (x: Value, axisOrOptions?: unknown, options?: unknown) => Value;
+/** With `across`, the first axis must be among those reduced. */
+export type ReductionFunction = (x: Value, axisOrOptions?: unknown, options?: unknown, across?: Across) => Value;
 
-function positionsAmong(shape: Shape, axes: readonly number[], dtype: DType): Ramp {
+function positionsAmong(shape: Shape, axes: readonly number[], dtype: DType, firstRow = 0): Ramp {
   const lengths = shape.map((length, axis) => (axes.includes(axis) ? length : 1));
-  return new Ramp(dtype, { shape: lengths, strides: rowMajorStrides(lengths), offset: 0 });
+  const offset = firstRow * sizeOf(lengths.slice(1));
+  return new Ramp(dtype, { shape: lengths, strides: rowMajorStrides(lengths), offset });
+}
+
+/** Each process stops at its unfinished state. Those merge as the parts of a long reduction do. */
+function reducedAcross(
+  name: string,
+  x: Value,
+  across: Across,
+  work: ReduceWork,
+  shape: Shape,
+  operands: Node[],
+): Value {
+  const { device } = x;
+  const { reducer } = work;
+  const size = sizeOf(shape);
+  const states = (): Value[] =>
+    x.size === 0
+      ? reducer.state.map((dtype, piece) => filled(device, dtype, [size], reducer.identity[piece]))
+      : storeStates(device, pending(device, work, reducer.dtype, shape, operands)).map(
+          (buffer) => new Value(new Storage(device, buffer), [size]),
+        );
+  const merger = { ...work, reducer: reducers.merging(reducer), axes: [0] };
+  const merge = (stacks: Value[]): Value => reduced(device, merger, stacks[0].shape.slice(1), stacks.map(nodeOf));
+  return withShape(across.combine(name, states, merge), shape);
 }
 
 /** The axes that a reduction removes, and the shape that is left. */
@@ -90,7 +118,7 @@ export function reductionOptions<Key extends string>(
 export function reduction(name: string, declaration: Declaration): ReductionFunction {
   const { options: own = [], reducer: choose, ofNothing, takesPosition, divides, takesComplex } = declaration;
   const known = ["where", ...own] as const;
-  return (x, first, second) => {
+  return (x, first, second, across) => {
     const options = reductionOptions(name, first, second, known);
     const { axes, shape } = reducedAxes(name, x, options.axis, options.keepDims);
     const { device } = x;
@@ -107,7 +135,7 @@ export function reduction(name: string, declaration: Declaration): ReductionFunc
     const given = converted ? cast(x, asked) : x;
     const input = cast(given, isComplex(asked ?? "bool") ? (asked as DType) : widened(given.dtype));
     let count = 1;
-    for (let at = 0; at < axes.length; at++) count *= x.shape[axes[at]];
+    for (let at = 0; at < axes.length; at++) count *= across && axes[at] === 0 ? across.rows : x.shape[axes[at]];
     let reducer = choose({ x: input, dtype: asked && widened(asked), count });
     const isRounded = reducer.dtype === "float32" && isHalf(asked ?? x.dtype);
     const dtype = isRounded ? (asked ?? x.dtype) : reducer.dtype;
@@ -121,13 +149,15 @@ export function reduction(name: string, declaration: Declaration): ReductionFunc
       );
     }
     const operands: Node[] = [nodeOf(input)];
-    if (takesPosition) operands.push(positionsAmong(x.shape, axes, reducer.state[1]));
+    if (takesPosition) operands.push(positionsAmong(x.shape, axes, reducer.state[1], across?.first));
     if (mask) {
       operands.push(nodeOf(mask));
       reducer = masked(divides ? counting(reducer, count < 2 ** 31 ? "int32" : "int64") : reducer);
     }
     const divisor = mask ? correction : Math.max(count - correction, 0);
-    return cast(reduced(device, { kind: "reduce", reducer, axes, divisor }, shape, operands), dtype);
+    const work = { kind: "reduce", reducer, axes, divisor } as const;
+    if (across) return cast(reducedAcross(name, x, across, work, shape, operands), dtype);
+    return cast(reduced(device, work, shape, operands), dtype);
   };
 }
 

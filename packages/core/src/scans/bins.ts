@@ -5,7 +5,8 @@ import { DTypeError, ShapeError, show } from "../errors.ts";
 import { Value } from "../graph/value.ts";
 import { upload } from "../io/from-host.ts";
 import { download, itemOf } from "../io/to-host.ts";
-import { checkLimits } from "../layout/shape.ts";
+import { checkLimits, sizeOf } from "../layout/shape.ts";
+import type { Across } from "../ops/across.ts";
 import { checkNumber, checkWhole } from "../ops/arguments.ts";
 import { along, at } from "../ops/axis-views.ts";
 import { cast, copy } from "../ops/cast.ts";
@@ -49,9 +50,9 @@ function givenRange(operation: string, given: unknown): number[] {
   throw new RangeError(`${operation}: the range ${show([first, last])} must be finite, with the lesser end first.`);
 }
 
-function ownRange(operation: string, x: Value): number[] {
-  if (x.size === 0) return [0, 1];
-  const ends = [REDUCTIONS.min(x), REDUCTIONS.max(x)].map((end) => Number(itemOf(operation, end, true)));
+function ownRange(operation: string, x: Value, across?: Across): number[] {
+  const extremes = [REDUCTIONS.min, REDUCTIONS.max].map((reduce) => reduce(x, undefined, undefined, across));
+  const ends = extremes.map((end) => Number(itemOf(operation, end, true)));
   if (ends.every(Number.isFinite)) return ends;
   throw new RangeError(`${operation}: the data's range, ${ends.join(" to ")}, is not finite. Give { range }.`);
 }
@@ -79,11 +80,19 @@ function gapsBetween(edges: Value): Value {
   return cast(subtract.of(along(exact, 0, 1, edges.size - 1), along(exact, 0, 0, edges.size - 1)), float);
 }
 
-function evenBins(operation: string, x: Value, count: number, range: unknown, keepsFloat: boolean): Bins {
+function evenBins(
+  operation: string,
+  x: Value,
+  count: number,
+  range: unknown,
+  keepsFloat: boolean,
+  across?: Across,
+): Bins {
   const { device } = x;
-  const working = range == null && x.size > 0 && isFloat(x.dtype) ? x.dtype : "float64";
+  const isEmpty = sizeOf(across ? x.shape.with(0, across.rows) : x.shape) === 0;
+  const working = range == null && !isEmpty && isFloat(x.dtype) ? x.dtype : "float64";
   const dtype = keepsFloat && isFloat(x.dtype) ? x.dtype : device.narrow(working);
-  const ends = range == null ? ownRange(operation, x) : givenRange(operation, range);
+  const ends = range != null ? givenRange(operation, range) : isEmpty ? [0, 1] : ownRange(operation, x, across);
   const [exact, step] = evenEdges(ends, count, working);
   const numbers = dtype === "float64" ? exact : Float32Array.from(exact, (edge) => literalOf(dtype, edge) as number);
   const [first, last] = [numbers[0], numbers[count]];
@@ -152,12 +161,19 @@ function binsBetween(operation: string, x: Value, given: unknown): Bins {
 }
 
 /** `keepsFloat` gives even edges the data's float dtype even where a range is given. */
-export function binsOf(operation: string, given: Value, bins: unknown, range: unknown, keepsFloat: boolean): Bins {
+export function binsOf(
+  operation: string,
+  given: Value,
+  bins: unknown,
+  range: unknown,
+  keepsFloat: boolean,
+  across?: Across,
+): Bins {
   if (isComplex(given.dtype))
     throw new DTypeError(`${operation}: complex numbers have no order. Take abs() or real() first.`);
   if (typeof bins === "string")
     throw new TypeError(`${operation}: bins must be a count or a list of edges, not ${show(bins)}.`);
   if (!isCount(bins)) return binsBetween(operation, given, bins);
   const [count] = checkLimits(operation, [checkWhole(operation, "bins", bins, 1)]);
-  return evenBins(operation, given, count, range, keepsFloat);
+  return evenBins(operation, given, count, range, keepsFloat, across);
 }

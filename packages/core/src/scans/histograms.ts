@@ -3,6 +3,7 @@ import { isInexact } from "../dtypes.ts";
 import { ShapeError, show } from "../errors.ts";
 import { Value } from "../graph/value.ts";
 import { checkLimits, sameNumbers, sizeOf } from "../layout/shape.ts";
+import type { Across } from "../ops/across.ts";
 import { optionsOrFirst, requireRank, valuesOf } from "../ops/arguments.ts";
 import { along, at, lyingAlong } from "../ops/axis-views.ts";
 import { cast } from "../ops/cast.ts";
@@ -42,17 +43,18 @@ function densityOf(counts: Value, grid: readonly Bins[]): Value {
   return divide.of(perUnit, REDUCTIONS.sum(counts));
 }
 
-export function histogram(given: unknown, binsOrOptions?: unknown): { hist: Value; binEdges: Value } {
+export function histogram(given: unknown, binsOrOptions?: unknown, across?: Across): { hist: Value; binEdges: Value } {
   const options = optionsOrFirst("histogram", binsOrOptions, OPTIONS);
   const x = asValue("histogram", given);
   const isDensity = checkFlag("histogram", "density", options.density);
   const weights = weightsFor("histogram", x, options.weights);
-  const bins = binsOf("histogram", x, options.bins ?? DEFAULT_BINS, options.range, true);
+  const bins = binsOf("histogram", x, options.bins ?? DEFAULT_BINS, options.range, true, across);
   const widest = (terms: Value): Value =>
     isInexact(terms.dtype)
       ? cast(terms, x.device.narrow(isComplex(terms.dtype) ? "complex128" : "float64"))
       : cast(terms, totalDType({ x: terms, dtype: undefined }));
-  const sums = countIn("histogram", [bins], weights && widest(weights));
+  const ownSums = (): Value => countIn("histogram", [bins], weights && widest(weights));
+  const sums = across ? across.total("histogram", ownSums) : ownSums();
   const counts = weights && isInexact(weights.dtype) ? cast(sums, weights.dtype) : sums;
   return { hist: isDensity ? densityOf(sums, [bins]) : counts, binEdges: bins.edges };
 }

@@ -20,6 +20,8 @@ export interface Reduction {
   readonly reducer: Reducer;
   readonly divisor: number;
   readonly output: Buffer;
+  /** If given, these get the pieces of the unfinished state. `output` is the first. */
+  readonly states?: readonly Buffer[] | undefined;
 }
 
 const REPEATED = Number.MAX_VALUE;
@@ -51,7 +53,7 @@ const plans = new Plans(({ shape, accesses: inputs }, _, axes) => {
 
 /** Reduces non-empty axes, in as many passes as the schedule needs to merge its parts. */
 export function reduce(runtime: Runtime, schedules: Schedules, reduction: Reduction): void {
-  const { fusion, axes, reducer, divisor, output } = reduction;
+  const { fusion, axes, reducer, divisor, output, states } = reduction;
   const program = fusion.program(reduction.results);
   const { kept, reduced, runsAlongReduced } = plans.for(fusion, program, axes);
   let partials: Buffer[] = [];
@@ -65,13 +67,15 @@ export function reduce(runtime: Runtime, schedules: Schedules, reduction: Reduct
     outputCount: output.size,
     count: sizeOf(fusion.shape) / output.size,
     runsAlongReduced,
+    keepsState: states !== undefined,
     outputsFor(parts) {
-      if (parts === 1) return [output];
+      if (parts === 1) return states ?? [output];
       partials = reducer.state.map((dtype) => runtime.allocate(dtype, parts * output.size));
       return partials;
     },
   });
-  if (partials.length > 0) mergeParts(runtime, schedules, partials, { reducer: merging(reducer), divisor, output });
+  if (partials.length > 0)
+    mergeParts(runtime, schedules, partials, { reducer: merging(reducer), divisor, output, states });
 }
 
 /** Reduces scratch buffers, each of which holds several outputs' worth, one after another, and releases them. */
@@ -79,13 +83,13 @@ export function mergeParts(
   runtime: Runtime,
   schedules: Schedules,
   partials: readonly Buffer[],
-  into: Pick<Reduction, "reducer" | "divisor" | "output">,
+  into: Pick<Reduction, "reducer" | "divisor" | "output" | "states">,
 ): void {
   const layout = rowMajor([partials[0].size / into.output.size, into.output.size]);
   const fusion = new Fusion(layout.shape);
   const results = partials.map((buffer) => fusion.load(regionOf(buffer, layout)));
-  const { reducer, divisor, output } = into;
-  reduce(runtime, schedules, { fusion, results, axes: [0], reducer, divisor, output });
+  const { reducer, divisor, output, states } = into;
+  reduce(runtime, schedules, { fusion, results, axes: [0], reducer, divisor, output, states });
   for (const buffer of partials) buffer.disown();
 }
 

@@ -26,6 +26,8 @@ export interface ReductionPass {
   readonly count: number;
   /** Whether the largest input's neighbouring elements go into the same output. */
   readonly runsAlongReduced: boolean;
+  /** Whether even a lone part gives its state, for a merge with other processes' states. */
+  readonly keepsState: boolean;
   /**
    * Gives the buffers to write, once the schedule has split each output's elements into `parts`. For one part that is
    * the result. For more it is a buffer for each piece of the state, to hold the parts' outputs one after another.

@@ -3,6 +3,7 @@ import { ShapeError, show } from "../errors.ts";
 import type { Value } from "../graph/value.ts";
 import { matmul } from "../linalg/matmul.ts";
 import { nearZero } from "../numeric/origin.ts";
+import type { Across } from "../ops/across.ts";
 import { cast } from "../ops/cast.ts";
 import { complex, conj, divide, imag, maximum, multiply, real, sqrt, subtract } from "../ops/elementwise.ts";
 import { concat } from "../ops/join.ts";
@@ -16,7 +17,7 @@ import { centred, inWorkingDType } from "./floats.ts";
 const { sum, mean } = REDUCTIONS;
 
 /** The variables of one or two arrays as one matrix, and the axis along which its observations run. */
-function tableOf(name: string, first: unknown, second: unknown, rowVar: unknown): [Value, number] {
+function tableOf(name: string, first: unknown, second: unknown, rowVar: unknown, across?: Across): [Value, number] {
   const axis = checkFlag(name, "rowVar", rowVar, true) ? 1 : 0;
   const x = asValue(name, first);
   const other = second == null ? [] : [valueFor(name, x.device, operandOf(name, deviceOf(name, [x, second]), second))];
@@ -24,7 +25,7 @@ function tableOf(name: string, first: unknown, second: unknown, rowVar: unknown)
     if (each.shape.length > 2)
       throw new ShapeError(`${name}: it takes vectors and matrices, not the shape ${show(each.shape)}.`);
     const matrix = each.shape.length === 2 ? each : withShape(each, axis === 1 ? [1, each.size] : [each.size, 1]);
-    return inWorkingDType(nearZero(matrix, axis));
+    return inWorkingDType(nearZero(matrix, axis, across));
   });
   const counts = tables.map(({ shape }) => shape[axis]);
   if (counts[0] !== counts.at(-1))
@@ -48,47 +49,55 @@ function weightsFor(option: string, given: unknown, table: Value, axis: number):
 }
 
 /** The sums of the products of each pair of variables. */
-function crossProducts(left: Value, right: Value, axis: number): Value {
+function crossProducts(left: Value, right: Value, axis: number, across?: Across): Value {
+  if (across) return across.total("cov", () => crossProducts(left, right, axis));
   const conjugate = isComplex(right.dtype) ? conj.of(right) : right;
   return axis === 1 ? matmul(left, transpose(conjugate)) : matmul(transpose(left), conjugate);
 }
 
-const deviationsOf = (table: Value, axis: number): Value => centred(table, (x) => mean(x, { axis, keepDims: true }));
+const deviationsOf = (table: Value, axis: number, across?: Across): Value =>
+  centred(table, (x) => mean(x, axis, { keepDims: true }, across));
 
 const unlessSingle = (matrix: Value): Value => (matrix.size === 1 ? withShape(matrix, []) : matrix);
 
-const splitArguments = (rest: unknown[]): unknown[] => (isPlainObject(rest[0]) ? [undefined, rest[0]] : rest);
+const splitArguments = (second: unknown, third: unknown): unknown[] =>
+  isPlainObject(second) ? [undefined, second] : [second, third];
 
-export function cov(x: unknown, ...rest: unknown[]): Value {
-  const [y, given] = splitArguments(rest);
+/** With `across`, the observations must be the rows. */
+export function cov(x: unknown, second?: unknown, third?: unknown, across?: Across): Value {
+  const [y, given] = splitArguments(second, third);
   const options = checkOptions("cov", given, ["rowVar", "correction", "fWeights", "aWeights"]);
   const { correction = 1 } = options;
   if (typeof correction !== "number") throw new TypeError(`cov: correction must be a number, not ${show(correction)}.`);
-  const [table, axis] = tableOf("cov", x, y, options.rowVar);
+  const [table, axis] = tableOf("cov", x, y, options.rowVar, across);
   const [repeats, importance] = (["fWeights", "aWeights"] as const).map((name) =>
     weightsFor(name, options[name], table, axis),
   );
   const weights = repeats && importance ? multiply.of(repeats, importance) : (repeats ?? importance);
   if (!weights) {
-    const deviations = deviationsOf(table, axis);
+    const deviations = deviationsOf(table, axis, across);
     return unlessSingle(
-      divide.of(crossProducts(deviations, deviations, axis), Math.max(table.shape[axis] - correction, 0)),
+      divide.of(
+        crossProducts(deviations, deviations, axis, across),
+        Math.max((across?.rows ?? table.shape[axis]) - correction, 0),
+      ),
     );
   }
-  const total = sum(weights);
-  const deviations = centred(table, (x) => divide.of(sum(multiply.of(x, weights), { axis, keepDims: true }), total));
+  const sumOf = (terms: Value, along?: number): Value => sum(terms, along, { keepDims: true }, across);
+  const total = sumOf(weights);
+  const deviations = centred(table, (x) => divide.of(sumOf(multiply.of(x, weights), axis), total));
   const lost = importance
-    ? multiply.of(divide.of(sum(multiply.of(weights, importance)), total), correction)
+    ? multiply.of(divide.of(sumOf(multiply.of(weights, importance)), total), correction)
     : correction;
-  const products = crossProducts(multiply.of(deviations, weights), deviations, axis);
+  const products = crossProducts(multiply.of(deviations, weights), deviations, axis, across);
   return unlessSingle(divide.of(products, maximum.of(subtract.of(total, lost), 0)));
 }
 
-export function corrcoef(x: unknown, ...rest: unknown[]): Value {
-  const [y, given] = splitArguments(rest);
-  const [table, axis] = tableOf("corrcoef", x, y, checkOptions("corrcoef", given, ["rowVar"]).rowVar);
-  const deviations = deviationsOf(table, axis);
-  const products = crossProducts(deviations, deviations, axis);
+export function corrcoef(x: unknown, second?: unknown, third?: unknown, across?: Across): Value {
+  const [y, given] = splitArguments(second, third);
+  const [table, axis] = tableOf("corrcoef", x, y, checkOptions("corrcoef", given, ["rowVar"]).rowVar, across);
+  const deviations = deviationsOf(table, axis, across);
+  const products = crossProducts(deviations, deviations, axis, across);
   const [count] = products.shape;
   const norms = sqrt.of(
     real.of(

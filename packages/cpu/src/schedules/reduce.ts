@@ -175,7 +175,7 @@ export function reduce(geometry: CpuGeometry, runtime: Runtime, pass: ReductionP
     reducer,
     kept: formOf(pass.kept),
     reduced: formOf(pass.reduced),
-    isPartial: parts > 1,
+    isPartial: parts > 1 || pass.keepsState,
     width,
     hasShortRows,
     streaming: isAlong ? streamingFor(pass, partLength, outputsPerTask) : "none",

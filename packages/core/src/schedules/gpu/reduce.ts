@@ -160,7 +160,7 @@ export function reduce(geometry: GpuGeometry, runtime: Runtime, pass: ReductionP
     reducer,
     kept: formOf(pass.kept),
     reduced: formOf(pass.reduced),
-    isPartial: parts > 1,
+    isPartial: parts > 1 || pass.keepsState,
     groupSize,
     subgroupSize: geometry.subgroupSize,
     indexBits: indexBitsOf(fusion),

@@ -1,0 +1,33 @@
+// The operations on values, for the package that spreads arrays over processes.
+
+export { onValues } from "./array/face.ts";
+export type * as F from "./array/function-types.ts";
+export { type Mapped, UPDATES, unwrap, wrap } from "./array/ndarray.ts";
+export type { HistogramOptions } from "./array/scans.ts";
+export type * as T from "./array/static-types.ts";
+export type { CovarianceOptions } from "./array/statistics.ts";
+export type { Device } from "./device/device.ts";
+export { resolveDevice, setLocalRank } from "./device/registry.ts";
+export { SAFE_CASTS, widened } from "./dtypes.ts";
+export * as errors from "./errors.ts";
+export { show } from "./errors.ts";
+export { Storage, Value } from "./graph/value.ts";
+export { loadRows } from "./io/npy.ts";
+export { rowMajorSource } from "./io/to-host.ts";
+export { broadcastShapes, MAX_RANK, type Shape, sameNumbers } from "./layout/shape.ts";
+export type { Across } from "./ops/across.ts";
+export { checkChoice, checkWhole, optionsOrFirst, valuesOf } from "./ops/arguments.ts";
+export { assemble } from "./ops/assemble.ts";
+export { along } from "./ops/axis-views.ts";
+export { cast, copy } from "./ops/cast.ts";
+export { filled } from "./ops/creation.ts";
+export type { ElementwiseFunction } from "./ops/define.ts";
+export * as elementwise from "./ops/elementwise.ts";
+export { join } from "./ops/join.ts";
+export { asValue, commonDType, operandOf, valueFor } from "./ops/operand.ts";
+export { atMost, checkOptions, isPlainObject } from "./ops/options.ts";
+export { REDUCTIONS, reducedAxes, reductionOptions } from "./ops/reductions.ts";
+export { rangeOf, transfer } from "./ops/transfer.ts";
+export { broadcastTo, withShape } from "./ops/views.ts";
+export { histogram } from "./scans/histograms.ts";
+export { corrcoef, cov } from "./statistics/covariance.ts";

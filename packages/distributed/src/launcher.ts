@@ -1,0 +1,50 @@
+import { delimiter, join } from "node:path";
+import { configuredLibrary, DeviceError } from "@lanewise/core";
+import { findConfiguredLibrary, type SharedLibrary } from "@lanewise/native";
+import { type Abi, abiOf, MPICH, OPEN_MPI } from "./mpi-abi.ts";
+
+/** What started this process. */
+export interface Launcher {
+  /** The MPIs that can talk to it, the likelier first. */
+  readonly abis: readonly Abi[];
+  /** How many processes it says that it started, if it does. */
+  readonly size: number | undefined;
+}
+
+const FILES = new Map([
+  [OPEN_MPI, ["libmpi.so.40", "libmpi.40.dylib"]],
+  [MPICH, ["libmpich.so.12", "libmpi.so.12", "libmpi_cray.so.12", "libmpi.12.dylib"]],
+]);
+
+export function findLauncher(): Launcher | undefined {
+  const { OMPI_COMM_WORLD_SIZE, PMI_SIZE, PMI_PORT, PMIX_RANK, SLURM_STEP_NUM_TASKS, SLURM_PTY_PORT } = process.env;
+  if (OMPI_COMM_WORLD_SIZE) return { abis: [OPEN_MPI], size: Number(OMPI_COMM_WORLD_SIZE) };
+  if (PMI_SIZE || PMI_PORT) return { abis: [MPICH, OPEN_MPI], size: Number(PMI_SIZE) || undefined };
+  // A program started from an interactive `srun --pty` shell inherits the variables of that step.
+  const size = SLURM_PTY_PORT ? undefined : Number(SLURM_STEP_NUM_TASKS) || undefined;
+  if (PMIX_RANK && !SLURM_PTY_PORT) return { abis: [OPEN_MPI, MPICH], size };
+  return size !== undefined && size > 1 ? { abis: [MPICH, OPEN_MPI], size } : undefined;
+}
+
+/** The library beside a launcher on the PATH comes first, since a module or a conda environment brings both. */
+function* candidates(abis: readonly Abi[]): Iterable<string> {
+  const folders = (process.env.PATH ?? "").split(delimiter).filter((folder) => folder.startsWith("/"));
+  for (const files of abis.map((abi) => FILES.get(abi) ?? [])) {
+    for (const folder of folders) yield* files.map((file) => join(folder, "../lib", file));
+    yield* files;
+  }
+}
+
+export function findMpi(abis: readonly Abi[] = [OPEN_MPI, MPICH]): SharedLibrary | undefined {
+  const requirement = { description: "MPICH or Open MPI", isUsable: (library: SharedLibrary) => !!abiOf(library) };
+  return configuredLibrary(() => findConfiguredLibrary("LANEWISE_MPI", candidates(abis), requirement));
+}
+
+export function requireMpi({ abis }: Launcher): SharedLibrary {
+  const library = findMpi(abis);
+  if (library) return library;
+  throw new DeviceError(
+    `distributed.init: a launcher started this process, but ${abis[0].name}'s library was not found. Install it, as with ` +
+      `\`sudo apt install ${abis[0] === MPICH ? "mpich" : "openmpi-bin"}\`, or set LANEWISE_MPI to its path.`,
+  );
+}

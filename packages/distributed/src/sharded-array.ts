@@ -1,0 +1,351 @@
+import { type DType, ShapeError } from "@lanewise/core";
+import { type Device, NDArray, zeros } from "@lanewise/core/api";
+import {
+  atMost,
+  type CovarianceOptions,
+  checkOptions,
+  checkWhole,
+  corrcoef,
+  cov,
+  elementwise,
+  type F,
+  type HistogramOptions,
+  histogram,
+  isPlainObject,
+  join,
+  onValues,
+  optionsOrFirst,
+  REDUCTIONS,
+  reducedAxes,
+  reductionOptions,
+  show,
+  type T,
+  UPDATES,
+  unwrap,
+  type Value,
+  wrap,
+} from "@lanewise/core/values";
+import { type HaloOptions, halosOf } from "./halos.ts";
+import { localOperands, ownRowsOf, type Shard, wholeShapeOf } from "./local-operands.ts";
+import { fetchRows, joinRows } from "./movement.ts";
+import { acrossRows, withWhole } from "./products.ts";
+import { evenShares, startsOf } from "./rows.ts";
+import type { Asking, ElementwiseMethods, Reducing, ShardedType } from "./shard-types.ts";
+import { checkRank, Sharding } from "./sharding.ts";
+
+interface ThisClass extends ShardedType {
+  readonly array: ShardedArray<this["dtype"]>;
+}
+
+type Mapped<Result> = [Result] extends [F.Scalar]
+  ? ShardedArray<F.DTypeOfScalar<Result>>
+  : [Result, keyof Result] extends [{ re: number; im: number }, "re" | "im"]
+    ? ShardedArray<T.ComplexDType>
+    : { -readonly [Key in keyof Result]: Mapped<Result[Key]> };
+
+type Product<A extends DType, B> = T.Promote<A, T.KindOf<B>>;
+type ByColumn<Options> = Omit<Options, "rowVar"> & { readonly rowVar?: false };
+
+/** A sharded matrix or vector, transposed. It serves only as a factor. */
+export interface TransposedShards<D extends DType = DType> {
+  /** The product over the sharded rows, whole on every rank. The other factor has the same shards, or is whole. */
+  mul<B extends T.Operand>(other: B, options?: T.ProductOptions): NDArray<Product<D, B>>;
+  /** The same as `mul`. */
+  matmul<B extends T.Operand>(other: B, options?: T.ProductOptions): NDArray<Product<D, B>>;
+}
+
+export interface ShardedArray<D extends DType = DType> extends ElementwiseMethods<ThisClass> {
+  /** The sum. Over the first axis it is whole on every rank, and over others it stays sharded. So for each reduction. */
+  sum: Reducing<ThisClass, T.TotalOptions, "total">;
+  prod: Reducing<ThisClass, T.TotalOptions, "total">;
+  mean: Reducing<ThisClass, T.TotalOptions, "average">;
+  var: Reducing<ThisClass, T.SpreadOptions, "spread">;
+  std: Reducing<ThisClass, T.SpreadOptions, "spread">;
+  min: Reducing<ThisClass, T.ReductionOptions, "same">;
+  max: Reducing<ThisClass, T.ReductionOptions, "same">;
+  argmin: Reducing<ThisClass, T.ReductionOptions, "position">;
+  argmax: Reducing<ThisClass, T.ReductionOptions, "position">;
+  any: Asking<ThisClass>;
+  all: Asking<ThisClass>;
+  /** As an array's `map`. Further arguments may be sharded alike, or whole. */
+  map<A extends DType, Args extends unknown[], Result extends F.Returned>(
+    this: ShardedArray<A>,
+    code: (element: T.ItemOf<A>, ...args: F.Elements<Args>) => Result,
+    ...args: Args
+  ): Mapped<Result>;
+  where<A extends T.Operand, B extends T.Operand>(a: A, b: B): ShardedArray<T.Promote<T.KindOf<A>, T.KindOf<B>>>;
+  clip<A extends DType, Min extends T.Operand = boolean, Max extends T.Operand = boolean>(
+    this: ShardedArray<A>,
+    min?: Min | null,
+    max?: Max | null,
+  ): ShardedArray<T.Promote<T.Promote<A, T.KindOf<Min>>, T.KindOf<Max>>>;
+  astype<To extends DType>(dtype: To, options?: T.CastOptions): ShardedArray<To>;
+  assign(value: T.Operand): this;
+  copy(): ShardedArray<D>;
+  eval(): this;
+}
+
+let shardOf: (given: unknown) => Shard | undefined;
+
+/** An array whose rows are spread over the ranks. `world.shard` and `world.load` make one. */
+// biome-ignore lint/suspicious/noUnsafeDeclarationMerging: the interface's methods are installed from their tables below.
+export class ShardedArray<D extends DType = DType> {
+  /** This rank's rows. A write to them is a write to the array. */
+  readonly local: NDArray<D>;
+  readonly #sharding: Sharding;
+
+  static {
+    shardOf = (given) =>
+      given instanceof ShardedArray ? { sharding: given.#sharding, local: unwrap(given.local) as Value } : undefined;
+  }
+
+  constructor(sharding: Sharding, local: NDArray<D>) {
+    if (!(sharding instanceof Sharding))
+      throw new TypeError("ShardedArray: make one with world.shard() or world.load().");
+    this.#sharding = sharding;
+    this.local = local;
+  }
+
+  /** The length of each axis of the whole array. */
+  get shape(): readonly number[] {
+    return wholeShapeOf(own(this));
+  }
+
+  /** The number of axes. */
+  get ndim(): number {
+    return this.local.ndim;
+  }
+
+  /** The number of elements on all ranks. */
+  get size(): number {
+    return this.shape.reduce((a, b) => a * b);
+  }
+
+  /** The type of the elements. */
+  get dtype(): D {
+    return this.local.dtype;
+  }
+
+  /** Where this rank's rows are. */
+  get device(): Device {
+    return this.local.device;
+  }
+
+  /** How many rows each rank has. */
+  get counts(): readonly number[] {
+    return this.#sharding.counts;
+  }
+
+  /** The number of this rank's first row in the whole array. */
+  get offset(): number {
+    return this.#sharding.first;
+  }
+
+  /** The same as `transpose()`. */
+  get T(): TransposedShards<D> {
+    return this.transpose();
+  }
+
+  /** The transpose, as a factor: `x.transpose().mul(y)`. */
+  transpose(): TransposedShards<D> {
+    const mul = (other: unknown, options: unknown): NDArray<never> =>
+      acrossRows(own(this), shardOf(other) ?? other, options);
+    return { mul, matmul: mul };
+  }
+
+  /** The product of linear algebra with a matrix, vector or number that every rank has whole. */
+  mul<A extends DType, B extends T.Operand>(
+    this: ShardedArray<A>,
+    other: B,
+    options?: T.ProductOptions,
+  ): ShardedArray<Product<A, B>> {
+    return this.withLocal(withWhole("mul", own(this), shardOf(other) ?? other, options));
+  }
+
+  /** As `mul`, and the shard may be a stack of matrices. */
+  matmul<A extends DType, B extends T.Operand>(
+    this: ShardedArray<A>,
+    other: B,
+    options?: T.ProductOptions,
+  ): ShardedArray<Product<A, B>> {
+    return this.withLocal(withWhole("matmul", own(this), shardOf(other) ?? other, options));
+  }
+
+  /** The covariance matrix of the columns, whole on every rank. The rows are the observations. */
+  cov(options?: ByColumn<CovarianceOptions>): NDArray<Exclude<T.Inexact, T.Half>> {
+    return byColumn("cov", cov, own(this), options);
+  }
+
+  /** The correlation matrix of the columns, whole on every rank. */
+  corrcoef(options?: ByColumn<object>): NDArray<Exclude<T.Inexact, T.Half>> {
+    return byColumn("corrcoef", corrcoef, own(this), options);
+  }
+
+  /** The histogram of all elements, whole on every rank. Its `weights` are sharded alike, or whole. */
+  histogram(options?: T.Operand | HistogramOptions): { hist: NDArray; binEdges: NDArray } {
+    const shard = own(this);
+    const given = isPlainObject(options) ? withLocalOptions("histogram", shard, options, ["weights"]) : options;
+    return onValues((settings: unknown) => histogram(shard.local, settings, shard.sharding), [given]) as never;
+  }
+
+  /** Indexes the later axes, as in `x.get(":", 0)`. The first index must be `":"`. */
+  get(...index: [":", ...T.Index[]]): ShardedArray<D> {
+    const rowsAfter = (rows: number): number =>
+      zeros(this.shape.with(0, rows), { like: this.local }).get(...index).shape[0];
+    // Index arrays with a slice between them would put their axis first.
+    if (index[0] !== ":" || rowsAfter(0) !== 0 || rowsAfter(1) !== 1)
+      throw new ShapeError(
+        `get: the rows of a sharded array must stay its first axis, so begin with ":". Or index gather().`,
+      );
+    return this.withLocal(this.local.get(...index));
+  }
+
+  /** The `width` rows before this rank's and the `width` after them, from the ranks that have them. */
+  halos(width = 1, options?: HaloOptions): { before: NDArray<D>; after: NDArray<D> } {
+    const [before, after] = halosOf("halos", own(this).local, this.#sharding, width, options);
+    return { before: wrap(before), after: wrap(after) };
+  }
+
+  /** This rank's rows between their halos, for a stencil. */
+  withHalos(width = 1, options?: HaloOptions): NDArray<D> {
+    const { local } = own(this);
+    const [before, after] = halosOf("withHalos", local, this.#sharding, width, options);
+    return wrap(join("withHalos", [before, local, after], 0, local.dtype));
+  }
+
+  /** An array with these shards and other contents, as after a stencil. No rank waits for another. */
+  withLocal<E extends DType>(rows: NDArray<E>): ShardedArray<E> {
+    const { count } = this.#sharding;
+    if (!(rows instanceof NDArray)) throw new TypeError(`withLocal: it takes an array, not ${show(rows)}.`);
+    if (rows.shape[0] === count) return new ShardedArray(this.#sharding, rows);
+    throw new ShapeError(
+      `withLocal: this rank has ${count} rows, so it cannot take the shape ${show(rows.shape)}. Use world.shard().`,
+    );
+  }
+
+  /** The same array with so many rows on each rank, or with even shards. */
+  reshard(counts?: readonly number[]): ShardedArray<D> {
+    const { job, rows } = this.#sharding;
+    const wanted =
+      counts === undefined
+        ? evenShares(rows, job.size)
+        : Array.from(counts, (count) => checkWhole("reshard", "each count", count, 0));
+    if (wanted.length !== job.size || startsOf(wanted)[job.size] !== rows)
+      throw new ShapeError(
+        `reshard: ${show(wanted)} must have a count for each of ${job.size} ranks, and add up to ${rows} rows.`,
+      );
+    return new ShardedArray(new Sharding(job, wanted), wrap(moveRows("reshard", own(this), wanted)));
+  }
+
+  /** The whole array, on every rank, or only on the `root`. */
+  gather(): NDArray<D>;
+  gather(options: number | { readonly root: number }): NDArray<D> | undefined;
+  gather(options?: unknown): NDArray<D> | undefined {
+    const { job, counts, rows } = this.#sharding;
+    const { root } = optionsOrFirst("gather", options, ["root"]);
+    if (root === undefined) return wrap(joinRows(job, "gather", () => own(this).local, counts));
+    const wanted = counts.map(() => 0).with(checkRank("gather", job, root), rows);
+    const whole = moveRows("gather", own(this), wanted);
+    return job.rank === root ? wrap(whole) : undefined;
+  }
+
+  /** Gives this rank's memory back now. This is optional. */
+  dispose(): void {
+    this.local.dispose();
+  }
+
+  [Symbol.dispose](): void {
+    this.dispose();
+  }
+
+  /** Its shape and shards, and this rank's rows. */
+  toString(): string {
+    return `ShardedArray of shape ${show(this.shape)} in shards of ${show(this.counts)} rows. Here: ${this.local}`;
+  }
+}
+
+const own = (array: unknown): Shard => shardOf(array) as Shard;
+
+function moveRows(operation: string, { local, sharding }: Shard, wanted: readonly number[]): Value {
+  const starts = startsOf(wanted);
+  const runsOf = (rank: number) => [{ first: starts[rank], count: wanted[rank] }];
+  const wishes = { x: local, counts: sharding.counts, runsOf, settings: `${wanted.join(", ")} rows` };
+  const [pieces] = fetchRows(sharding.job, operation, () => wishes);
+  return join(operation, [local.view({ ...local, shape: local.shape.with(0, 0) }), ...pieces], 0, local.dtype);
+}
+
+/** Options in which those that have an entry for each row have only this rank's. */
+function withLocalOptions(
+  operation: string,
+  shard: Shard,
+  options: Record<string, unknown>,
+  names: readonly string[],
+): object {
+  const localise = (given: unknown): unknown => {
+    const other = shardOf(given);
+    if (!other) return wrap(ownRowsOf(operation, shard, unwrap(given)));
+    shard.sharding.requireSame(operation, other.sharding);
+    return wrap(other.local);
+  };
+  const entries = Object.entries(options).map(([name, each]) => [
+    name,
+    names.includes(name) && each != null ? localise(each) : each,
+  ]);
+  return Object.fromEntries(entries);
+}
+
+function byColumn(operation: string, statistic: typeof cov, shard: Shard, given: unknown): NDArray<never> {
+  const options = checkOptions(
+    operation,
+    given,
+    operation === "cov" ? ["rowVar", "correction", "fWeights", "aWeights"] : ["rowVar"],
+  );
+  if (options.rowVar)
+    throw new TypeError(`${operation}: the rows of a sharded array are its observations, so rowVar must be false.`);
+  const settings = { ...withLocalOptions(operation, shard, options, ["fWeights", "aWeights"]), rowVar: false };
+  return onValues((local: unknown) => statistic(shard.local, undefined, local, shard.sharding), [settings]) as never;
+}
+
+function install(name: string | symbol, method: (this: ShardedArray, ...args: unknown[]) => unknown): void {
+  Object.defineProperty(ShardedArray.prototype, name, { value: method, writable: true, configurable: true });
+}
+
+function shardedLike(model: ShardedArray, result: unknown): unknown {
+  if (result === model.local) return model;
+  if (result instanceof NDArray) return model.withLocal(result);
+  if (Array.isArray(result)) return result.map((each) => shardedLike(model, each));
+  return Object.fromEntries(Object.entries(result as object).map(([name, each]) => [name, shardedLike(model, each)]));
+}
+
+const ELEMENTWISE = [
+  ...Object.keys(elementwise),
+  ...UPDATES.map((name) => `${name}Assign`),
+  "map",
+  "where",
+  "clip",
+  "assign",
+];
+for (const name of [...ELEMENTWISE, "astype", "copy", "eval"]) {
+  const takesOperands = ELEMENTWISE.includes(name);
+  install(name, function (...args) {
+    const locals = takesOperands ? localOperands(name, own(this), args, shardOf) : args;
+    return shardedLike(this, Reflect.apply(Reflect.get(this.local, name), this.local, locals));
+  });
+}
+for (const [name, reduce] of Object.entries(REDUCTIONS)) {
+  install(name, function (...args) {
+    const shard = own(this);
+    const [first, second] = atMost(name, 2, args);
+    const options = reductionOptions(name, first, second, ["where", "dtype", "correction"]);
+    const [where] = localOperands(name, shard, [options.where], shardOf);
+    const isAcross = reducedAxes(name, shard.local, options.axis, false).axes.includes(0);
+    const across = isAcross ? shard.sharding : undefined;
+    const result = onValues(
+      (local: unknown) => reduce(shard.local, local, undefined, across),
+      [{ ...options, where }],
+    ) as NDArray;
+    if (!isAcross) return this.withLocal(result);
+    return (name === "any" || name === "all") && first === undefined && second === undefined ? result.item() : result;
+  });
+}
+install(Symbol.for("nodejs.util.inspect.custom"), ShardedArray.prototype.toString);

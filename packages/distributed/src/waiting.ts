@@ -1,0 +1,116 @@
+import { fixedNumbers, type Mpi, type Request, sleep } from "./mpi.ts";
+
+const NOTE_TAG = 1;
+/** A rank with a core of its own polls for this long, and then leaves the core to others between polls. */
+const SPIN_MS = { alone: 2, crowded: 0.02 };
+const LONGEST_SLEEP_MS = 2;
+const PROGRESS_MS = 1;
+
+/** What a rank tells another as it begins to wait for a message from it. */
+interface Note {
+  /** How many messages it has asked this rank for, and how many it has sent to this rank. */
+  readonly asked: number;
+  readonly sent: number;
+  /** How many collective calls it has begun. */
+  readonly collectives: number;
+}
+
+/** Waits for other ranks, and ends the job where two would wait for each other for ever. */
+export class Waiting {
+  /** By rank. */
+  readonly sent: number[];
+  readonly asked: number[];
+  collectives = 0;
+  private readonly mpi: Mpi;
+  private readonly spinMs: number;
+  private readonly notes = new Map<number, Note>();
+  /** Sends that nobody waits for. */
+  private loose: Request[] = [];
+  private timer: NodeJS.Timeout | undefined;
+
+  constructor(mpi: Mpi, isCrowded: boolean) {
+    this.mpi = mpi;
+    this.spinMs = isCrowded ? SPIN_MS.crowded : SPIN_MS.alone;
+    this.sent = new Array(mpi.size).fill(0);
+    this.asked = new Array(mpi.size).fill(0);
+  }
+
+  /** Tells a rank that this one waits for its next message. */
+  ask(peer: number): void {
+    const note = fixedNumbers(4);
+    note.set([this.mpi.rank, ++this.asked[peer], this.sent[peer], this.collectives]);
+    this.leave([this.mpi.startWith("MPI_Isend", note, peer, NOTE_TAG)]);
+  }
+
+  /** Whether a rank waits for this one's next message, now or within so long. */
+  isAskedBy(peer: number, patienceMs: number): boolean {
+    const deadline = performance.now() + patienceMs;
+    const isAsked = (): boolean => (this.notes.get(peer)?.asked ?? 0) > this.sent[peer];
+    this.poll(() => {
+      this.readNotes();
+      return isAsked() || performance.now() >= deadline;
+    });
+    return isAsked();
+  }
+
+  /** Lets sends go on by themselves. MPI moves them only while it is called, so a timer does that. */
+  leave(requests: readonly Request[]): void {
+    this.loose.push(...requests);
+    this.progress();
+    if (this.loose.length > 0) this.timer ??= setInterval(() => this.progress(), PROGRESS_MS).unref();
+  }
+
+  /** Waits for a message from a rank, or without one, for all ranks to join a collective call. */
+  until(request: Request, operation: string, from?: number): void {
+    this.poll((isLong) => {
+      if (this.mpi.isDone(request)) return true;
+      if (isLong) this.refuseDeadlock(operation, from);
+      return false;
+    });
+  }
+
+  /** Once every message has been received: takes the notes that are still on their way, as MPI needs before it ends. */
+  finish(): void {
+    this.poll(() => {
+      this.readNotes();
+      this.progress();
+      return this.loose.length === 0 && this.sent.every((count, peer) => count === (this.notes.get(peer)?.asked ?? 0));
+    });
+  }
+
+  private poll(isOver: (isLong: boolean) => boolean): void {
+    const start = performance.now();
+    for (let waited = 0; !isOver(waited > this.spinMs); waited = performance.now() - start)
+      if (waited > this.spinMs) sleep(Math.min(waited / 50, LONGEST_SLEEP_MS));
+  }
+
+  private progress(): void {
+    // Sends mostly end in order, so a long list is not gone through each time.
+    const firstOpen = this.loose.findIndex((request) => !this.mpi.isDone(request));
+    this.loose.splice(0, firstOpen < 0 ? this.loose.length : firstOpen);
+    if (this.loose.length > 0) return;
+    clearInterval(this.timer);
+    this.timer = undefined;
+  }
+
+  private readNotes(): void {
+    const { mpi } = this;
+    while (mpi.hasMessage(NOTE_TAG)) {
+      const note = fixedNumbers(4);
+      mpi.wait(mpi.startWith("MPI_Irecv", note, mpi.constants.MPI_ANY_SOURCE, NOTE_TAG));
+      const [peer, asked, sent, collectives] = note;
+      this.notes.set(peer, { asked, sent, collectives });
+    }
+  }
+
+  private refuseDeadlock(operation: string, from: number | undefined): void {
+    this.readNotes();
+    for (const [peer, { asked, sent, collectives }] of this.notes) {
+      const needsPeer = from === undefined ? collectives < this.collectives : peer === from && sent < this.asked[peer];
+      if (needsPeer && asked > this.sent[peer])
+        this.mpi.abort(
+          `Rank ${peer} waits in receive for an array that this rank has not sent, and this rank waits for it in ${operation}.`,
+        );
+    }
+  }
+}
