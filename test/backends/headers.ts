@@ -22,22 +22,31 @@ const PROLOGUE = `#include <cstddef>
     (describe<Parameters>(outputs >> at++ & 1), ...);
   }`;
 
-/** Compiles each `question`, a statement, against the vendor's headers that a stand-in uses. Gives the lines printed. */
-export function askHeaders(standIn, headers, questions) {
+/** Compiles each `question`, a statement, against these headers, with a C++ compiler's command. Gives the lines printed. */
+export function askCompiler([compiler, ...flags], headers, questions) {
   const folder = mkdtempSync(join(tmpdir(), "lanewise-headers-"));
   const source = `${headers.map((header) => `#include <${header}>`).join("\n")}
     ${PROLOGUE}
     int main() { ${questions.map(({ question }) => `${question}; std::cout << "\\n";`).join("\n")} }`;
-  const script = 'source "$1"; "$cxx_compiler" -std=c++20 -w -I "$headers" -x c++ - -o "$2" && "$2"';
-  const tools = inRepository(`test/stand-ins/${standIn}/tools.sh`);
+  const program = join(folder, "ask");
   try {
-    return execFileSync("bash", ["-c", script, tools, tools, join(folder, "ask")], { input: source, encoding: "utf8" })
-      .trimEnd()
-      .split("\n");
+    execFileSync(compiler, [...flags, "-std=c++20", "-w", "-x", "c++", "-", "-x", "none", "-o", program], {
+      input: source,
+    });
+    return execFileSync(program, { encoding: "utf8" }).trimEnd().split("\n");
   } finally {
     rmSync(folder, { recursive: true });
   }
 }
+
+/** The same, against the vendor's headers that a stand-in uses. */
+export function askHeaders(standIn, headers, questions) {
+  const tools = inRepository(`test/stand-ins/${standIn}/tools.sh`);
+  return askCompiler(["bash", "-c", 'source "$0"; "$cxx_compiler" -I "$headers" "$@"', tools], headers, questions);
+}
+
+/** koffi needs a new name for each. */
+let prototypesMade = 0;
 
 /**
  * For each binding, its current name and the sizes of its result and parameters: `ours`, and the `question` for them.
@@ -45,7 +54,9 @@ export function askHeaders(standIn, headers, questions) {
  */
 export const aboutPrototypes = (prototypes, overloads = {}) =>
   Object.entries(prototypes).map(([name, prototype]) => {
-    const { result, arguments: parameters } = koffi.proto(prototype.replace("(", ` ${name}(`)).proto;
+    const { result, arguments: parameters } = koffi.proto(
+      prototype.replace("(", ` prototype${prototypesMade++}(`),
+    ).proto;
     const outputs = parameters.reduce((bits, { direction }, at) => bits | (direction === "Output" ? 1 << at : 0), 0);
     const sizes = parameters.map(({ type, direction }) =>
       direction === "Output" ? `${type.size}>${type.ref.size}` : type.size,

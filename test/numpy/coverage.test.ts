@@ -5,6 +5,7 @@ import { casesOf, TOPICS } from "./harness/case.ts";
 /** What NumPy has nothing to compare with, and why. */
 const NO_COUNTERPART: Record<string, string> = {
   "devices setDefaultDevice synchronize NDArray.to": "NumPy has one device, and no queue",
+  "distributed.init": "NumPy has one process; test/distributed compares with the one-process answer",
   explain: "NumPy compiles nothing",
   "stats profile": "they report on launches and memory",
   "NDArray.eval NDArray.dispose": "they change no value",

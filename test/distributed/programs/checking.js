@@ -15,11 +15,18 @@ export function same(name, given, expected, { exactly = false } = {}) {
   const actual = given instanceof lw.distributed.ShardedArray ? given.gather() : given;
   checks++;
   if (!(expected instanceof lw.NDArray)) return assert.deepEqual(actual?.toArray?.() ?? actual, expected, name);
-  assert.deepEqual([actual.dtype, actual.shape, actual.device], [expected.dtype, expected.shape, expected.device], name);
+  assert.deepEqual(
+    [actual.dtype, actual.shape, actual.device],
+    [expected.dtype, expected.shape, expected.device],
+    name,
+  );
   const [ours, theirs] = [actual.toTypedArray(), expected.toTypedArray()];
   const tolerance = exactly ? 0 : (TOLERANCES[actual.dtype] ?? 0);
-  const scale = tolerance && theirs.reduce((most, each) => (Number.isFinite(each) ? Math.max(most, Math.abs(each)) : most), 0);
-  const wrong = ours.findIndex((each, at) => !Object.is(each, theirs[at]) && !(Math.abs(Number(each - theirs[at])) <= tolerance * scale));
+  const scale =
+    tolerance && theirs.reduce((most, each) => (Number.isFinite(each) ? Math.max(most, Math.abs(each)) : most), 0);
+  const wrong = ours.findIndex(
+    (each, at) => !Object.is(each, theirs[at]) && !(Math.abs(Number(each - theirs[at])) <= tolerance * scale),
+  );
   assert.equal(wrong, -1, `${name}: element ${wrong} is ${ours[wrong]}, not ${theirs[wrong]}`);
 }
 

@@ -7,7 +7,7 @@ const [last, next, previous] = [size - 1, (rank + 1) % size, (rank + size - 1) %
 const total = (values) => values.reduce((sum, value) => sum + value, 0);
 
 same("numbers", world.allReduce(rank + 1), total(ranks) + size);
-same("lists", world.allReduce([rank, -rank], "max"), [last, 0]);
+same("lists", world.allReduce([rank, 1 - rank], "max"), [last, 1]);
 same("an option", world.allReduce([rank + 1], { op: "mean" }), [(size + 1) / 2]);
 same("NaN wins", world.allReduce([rank === last ? Number.NaN : 1, rank], "min"), [Number.NaN, 0]);
 same("unsigned", world.allReduce(Uint32Array.of(rank === last ? 2 ** 32 - 1 : 1), "max"), [2 ** 32 - 1]);
@@ -16,7 +16,12 @@ same("nothing", world.allReduce(lw.zeros([0, 2])), lw.zeros([0, 2]));
 
 const DTYPES = ["float32", "int64", "float16", "complex128", "bool", "int8", "uint32", "uint64", "bfloat16", "float64"];
 const partOf = (owner, length, dtype) =>
-  lw.arange(2 * length).add(owner).remainder(3 + owner).reshape([2, length]).astype(dtype).T;
+  lw
+    .arange(2 * length)
+    .add(owner)
+    .remainder(3 + owner)
+    .reshape([2, length])
+    .astype(dtype).T;
 
 // The longer arrays are shared out to be merged.
 for (const length of [12, 20_001]) {
@@ -27,7 +32,9 @@ for (const length of [12, 20_001]) {
     for (const op of operations) {
       const expected = stack[op](0, op === "sum" || op === "prod" ? { dtype } : {});
       same(`allReduce ${op} ${dtype}`, world.allReduce(x, op), expected, { exactly: true });
-      same(`reduceScatter ${op} ${dtype}`, world.reduceScatter(x, op), lw.arraySplit(expected, size)[rank], { exactly: true });
+      same(`reduceScatter ${op} ${dtype}`, world.reduceScatter(x, op), lw.arraySplit(expected, size)[rank], {
+        exactly: true,
+      });
     }
     same(`broadcast ${dtype}`, world.broadcast(rank === last ? x : null, last), stack.get(last), { exactly: true });
     same(`allGather ${dtype}`, world.allGather(x), stack.reshape([-1, 2]), { exactly: true });
@@ -51,7 +58,8 @@ for (let round = 0; round < 3; round++) {
 }
 world.send(lw.zeros([3, 0]), next);
 world.barrier();
-for (let round = 0; round < 3; round++) same("sends are copies, in order", world.receive(previous).item(-1), 99_999 + round);
+for (let round = 0; round < 3; round++)
+  same("sends are copies, in order", world.receive(previous).item(-1), 99_999 + round);
 same("an empty message", world.receive(previous).shape, [3, 0]);
 
 // Here the receiver is waiting already.
@@ -67,7 +75,11 @@ refused(() => world.allReduce([1], "median"), "TypeError", /"median"/);
 if (size > 1) {
   const isOdd = rank === last;
   const oddOne = new RegExp(`rank ${last}`);
-  refused(() => world.allReduce(lw.zeros([isOdd ? 3 : 2])), "ShapeError", /rank 0 has the shape \[2\], but rank \d has the shape \[3\]/);
+  refused(
+    () => world.allReduce(lw.zeros([isOdd ? 3 : 2])),
+    "ShapeError",
+    /rank 0 has the shape \[2\], but rank \d has the shape \[3\]/,
+  );
   refused(() => world.allReduce(lw.zeros([2], { dtype: isOdd ? "int8" : "float32" })), "DTypeError", oddOne);
   refused(() => world.allReduce([1], isOdd ? "min" : "max"), "LanewiseError", /"max".*"min"/);
   refused(() => world.broadcast([1], rank), "LanewiseError", /the root 0.*the root 1/);

@@ -162,6 +162,10 @@ export class HostList {
     this.device ??= item.device;
     requireSameDevice(this.operation, this.device, item.device);
     this.include(item.dtype);
+    if ("local" in item)
+      throw new TypeError(
+        `${this.operation}: a ShardedArray is only part of an array here. Call its own methods, or gather() it.`,
+      );
     if (!(item instanceof Value)) return item.toArray({ bigint: true });
     return toLists(download(item), item.shape, { operation: this.operation, dtype: item.dtype, bigint: true });
   }

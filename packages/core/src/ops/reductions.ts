@@ -1,4 +1,4 @@
-import { isComplex, isHalf, isSigned, type Literal, realOf } from "@lanewise/compiler";
+import { isComplex, isHalf, isSigned, type Literal, literalOf, realOf } from "@lanewise/compiler";
 import { checkDType, type DType, isInexact, promote, toElement, widened } from "../dtypes.ts";
 import { DTypeError, ShapeError, show } from "../errors.ts";
 import { nodeOf, pending } from "../graph/build.ts";
@@ -63,7 +63,7 @@ function reducedAcross(
   const size = sizeOf(shape);
   const states = (): Value[] =>
     x.size === 0
-      ? reducer.state.map((dtype, piece) => filled(device, dtype, [size], reducer.identity[piece]))
+      ? reducer.state.map((dtype, piece) => filled(device, dtype, [size], literalOf(dtype, reducer.identity[piece])))
       : storeStates(device, pending(device, work, reducer.dtype, shape, operands)).map(
           (buffer) => new Value(new Storage(device, buffer), [size]),
         );

@@ -1,0 +1,58 @@
+// Times jobs of several ranks on this machine, under each MPI that is installed, beside mpi4py on the same library.
+// Usage: node bench/distributed/main.js
+import { execFileSync, spawnSync } from "node:child_process";
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import * as lw from "lanewise";
+
+const ROUNDS = 5;
+const at = (path) => fileURLToPath(new URL(path, import.meta.url));
+const MPIS = {
+  MPICH: { launcher: ["mpiexec.mpich"], library: "libmpich.so.12" },
+  "Open MPI": { launcher: ["mpiexec.openmpi", "--allow-run-as-root", "--oversubscribe"], library: "libmpi.so.40" },
+};
+
+const peers = at("../../.cache/bench-mpi4py");
+if (!existsSync(peers)) {
+  execFileSync("python3", ["-m", "venv", peers]);
+  execFileSync(join(peers, "bin/pip"), ["install", "--quiet", "mpi4py>=4.1", "numpy"], { stdio: "inherit" });
+}
+
+const folder = mkdtempSync(join(tmpdir(), "lanewise-"));
+const table = join(folder, "table.npy");
+lw.save(table, lw.random.generator(1).normal([2 ** 24, 8]));
+
+const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+
+for (const [name, { launcher, library }] of Object.entries(MPIS)) {
+  if (spawnSync(launcher[0], ["--version"]).status !== 0) continue;
+  const env = { ...process.env, LANEWISE_DEVICE: "cpu", LANEWISE_THREADS: "1", MPI4PY_LIBMPI: library };
+  const launch = (ranks, ...command) =>
+    Number(execFileSync(launcher[0], [...launcher.slice(1), "-n", String(ranks), ...command], { env }));
+  const ours = (ranks, ...args) => launch(ranks, process.execPath, at("rank.js"), ...args);
+  /** The sides take turns, so that both meet the same machine. */
+  const sideBySide = (...sides) => {
+    const rounds = Array.from({ length: ROUNDS }, () => sides.map((side) => side()));
+    return sides.map((_, side) => median(rounds.map((round) => round[side])));
+  };
+
+  const [one, two] = sideBySide(
+    () => ours(1, "compute"),
+    () => ours(2, "compute"),
+  );
+  console.log(
+    `${name}: compute-bound, ${one.toFixed(0)} ms on one rank, ${two.toFixed(0)} ms on two: ${(one / two).toFixed(2)}×`,
+  );
+  for (const bytes of [8, 2 ** 16, 2 ** 20, 2 ** 26]) {
+    const [own, peer] = sideBySide(
+      () => ours(2, "allReduce", String(bytes)),
+      () => launch(2, join(peers, "bin/python"), at("mpi4py_side.py"), String(bytes)),
+    );
+    console.log(`${name}: allReduce of ${bytes} bytes, ${own.toPrecision(3)} ms; mpi4py ${peer.toPrecision(3)} ms`);
+  }
+  const peaks = [1, 2, 4].map((ranks) => `${ours(ranks, "memory", table).toFixed(0)} MB on ${ranks}`);
+  console.log(`${name}: a rank's peak memory over a file of 1,024 MB, ${peaks.join(", ")}`);
+}
+rmSync(folder, { recursive: true });
