@@ -1,7 +1,7 @@
 import { findLlvm, LLVM_ADVICE } from "@lanewise/compiler";
 import { defaultDevice, devicesOfKind, diskCache } from "@lanewise/core";
 import { reportCblas, threadCount } from "@lanewise/cpu";
-import { reportCublas, reportCufft, reportCusolver } from "@lanewise/cuda";
+import { reportCublas, reportCufft, reportCusolver, reportNccl } from "@lanewise/cuda";
 import type { LibraryReport } from "@lanewise/native";
 import { reportOneMkl } from "@lanewise/oneapi";
 import { array, devices } from "./index.ts";
@@ -16,6 +16,7 @@ export interface Diagnosis {
   readonly cublas: LibraryReport | null;
   readonly cusolver: LibraryReport | null;
   readonly cufft: LibraryReport | null;
+  readonly nccl: LibraryReport | null;
   readonly onemkl: LibraryReport | null;
   /** The disk cache, unless it is turned off. One that cannot be written costs only time. */
   readonly cache: { readonly path: string; readonly kernels: number; readonly whyUnwritable: string | null } | null;
@@ -60,6 +61,7 @@ export function diagnose(): Diagnosis {
     cublas: attempt(reportCublas),
     cusolver: attempt(reportCusolver),
     cufft: attempt(reportCufft),
+    nccl: attempt(reportNccl),
     onemkl: attempt(reportOneMkl),
     cache: cache && { path: cache.path, kernels: cache.entries().length, whyUnwritable: cache.whyUnwritable() ?? null },
     absent: Object.fromEntries(absent),
@@ -85,6 +87,7 @@ export function formatDiagnosis(found: Diagnosis): string {
           ["cuBLAS", library(found.cublas, GENERATED)],
           ["cuSOLVER", library(found.cusolver, "Factorizations run in the host's LAPACK.")],
           ["cuFFT", library(found.cufft, "FFTs use generated code.")],
+          ["NCCL", library(found.nccl, "Arrays go between ranks through the host.")],
         ]),
     ...(absent.oneapi
       ? []

@@ -2,20 +2,17 @@
 import { join } from "node:path";
 import { expect } from "vitest";
 import { Injection } from "../stand-ins/common/injection.ts";
-import { inFolder, inRepository, standIn } from "./harness.ts";
+import { inFolder, PLAN, standIn } from "./harness.ts";
 
 const { test, ending, traced } = standIn("cuda");
 
 /** Runs a script that steers the failures through `plan`, and must print nothing on stderr. */
 const withPlan = (script, settings?: object) =>
   inFolder(async (folder) => {
-    const source = JSON.stringify(inRepository("test/stand-ins/common/injection.ts"));
-    const { status, stdout, stderr } = await ending(
-      `const { tsImport } = await import("tsx/esm/api");
-      const plan = new (await tsImport(${source}, import.meta.url)).Injection(process.env.STAND_IN_FAULTS);
-      ${script}`,
-      { STAND_IN_FAULTS: Injection.create(join(folder, "plan")).path, ...settings },
-    );
+    const { status, stdout, stderr } = await ending(PLAN + script, {
+      STAND_IN_FAULTS: Injection.create(join(folder, "plan")).path,
+      ...settings,
+    });
     expect(stderr).toBe("");
     return { status, printed: JSON.parse(stdout) };
   });

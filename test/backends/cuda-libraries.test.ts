@@ -218,16 +218,17 @@ describe("the libraries", () => {
     inFolder(async (environment) => {
       const wheels = join(environment, "lib/python3.12/site-packages/nvidia");
       const script = `import { mkdirSync, symlinkSync, realpathSync, rmSync } from "node:fs";
-        for (const [wheel, version] of [["cublas", 13], ["cusolver", 12], ["cufft", 12]]) {
+        for (const [wheel, version] of [["cublas", 13], ["cusolver", 12], ["cufft", 12], ["nccl", 2]]) {
           const file = "/lib" + wheel + ".so." + version, folder = ${JSON.stringify(wheels)} + "/" + wheel + "/lib";
           const link = process.env.LD_LIBRARY_PATH.split(":")[0] + file;
           mkdirSync(folder, { recursive: true });
           symlinkSync(realpathSync(link), folder + file);
           rmSync(link);
         }
-        print([${DETERMINANT}.item(), lw.fft.rfft(lw.ones([4])).item(0).re]);`;
+        print([${DETERMINANT}.item(), lw.fft.rfft(lw.ones([4])).item(0).re,
+          !!lw.ones([1]).device.runtime.driver.transportLibrary()]);`;
       const { result, calls } = await traced(script, { VIRTUAL_ENV: environment });
-      expect(result).toEqual([expect.closeTo(3, 13), 4]);
+      expect(result).toEqual([expect.closeTo(3, 13), 4, true]);
       expect(routines(calls)).toEqual(["cusolverDnDgetrf", "cufftExecD2Z"]);
     }));
 
@@ -241,9 +242,10 @@ describe("the libraries", () => {
 
   test("are reported by the doctor", async () => {
     const command = [...withStandIn("cuda"), process.execPath, inRepository("dist/cli.js"), "doctor", "--json"];
-    const { cublas, cusolver, cufft } = await printed(command);
+    const { cublas, cusolver, cufft, nccl } = await printed(command);
     const beside = (file) => ({ path: join(dirname(cublas.path), file), version: expect.stringMatching(/^12\./) });
     expect([cusolver, cufft]).toEqual([beside("libcusolver.so.12"), beside("libcufft.so.12")]);
+    expect(nccl).toEqual({ ...beside("libnccl.so.2"), version: expect.stringMatching(/^2\.\d\d?\.\d+$/) });
   });
 
   const QUEUED = "const x = lw.eye(12).eval(); lw.linalg.qr(x); lw.fft.fft(x); x.mul(x).eval();";

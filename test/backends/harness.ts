@@ -84,6 +84,11 @@ export function standIn(kind, defaults = { LANEWISE_DEVICE: kind }) {
   };
 }
 
+/** Gives a script the `plan` of failures that STAND_IN_FAULTS names. */
+export const PLAN = `const { tsImport } = await import("tsx/esm/api");
+  const { Injection } = await tsImport(${JSON.stringify(inRepository("test/stand-ins/common/injection.ts"))}, import.meta.url);
+  const plan = new Injection(process.env.STAND_IN_FAULTS);`;
+
 /** Leaves kernels and vendor routines on the queue. */
 export const QUEUED = `const ones = lw.ones([200, 200], { dtype: "float32" });
   for (let i = 0; i < 10; i++) ones.T.mul(ones).add(i).eval();`;

@@ -3,6 +3,7 @@ import { CUBLAS, CUBLAS_LIBRARY } from "../../packages/cuda/src/cublas-library.t
 import { CUFFT, CUFFT_LIBRARY } from "../../packages/cuda/src/cufft-library.ts";
 import { CUSOLVER, CUSOLVER_LIBRARY } from "../../packages/cuda/src/cusolver-library.ts";
 import { CU, DRIVER_PROTOTYPES } from "../../packages/cuda/src/driver-api.ts";
+import { declareUniqueId, NCCL, NCCL_LIBRARY } from "../../packages/cuda/src/nccl-library.ts";
 import { PROTOTYPES, ZE } from "../../packages/oneapi/src/level-zero.ts";
 import { layoutOf, STRUCTURES } from "../../packages/oneapi/src/structures.ts";
 import { testUnless, whyNoStandIn } from "./harness.ts";
@@ -15,10 +16,19 @@ function agreesWith(standIn, headers) {
 }
 
 describe("NVIDIA's headers agree with", () => {
-  const test = agreesWith("cuda", ["cuda.h", "cublas_v2.h", "cusolverDn.h", "cufft.h"]);
-  const libraries = [CUBLAS_LIBRARY, CUSOLVER_LIBRARY, CUFFT_LIBRARY];
+  const test = agreesWith("cuda", ["cuda.h", "cublas_v2.h", "cusolverDn.h", "cufft.h", "nccl.h"]);
+  declareUniqueId();
+  const libraries = [CUBLAS_LIBRARY, CUSOLVER_LIBRARY, CUFFT_LIBRARY, NCCL_LIBRARY];
   const prototypes = Object.assign({}, DRIVER_PROTOTYPES, ...libraries.map((library) => library.prototypes));
-  const constants = Object.assign({}, CU, CUBLAS, CUSOLVER, CUFFT, ...libraries.map((library) => library.statuses));
+  const constants = Object.assign(
+    {},
+    CU,
+    CUBLAS,
+    CUSOLVER,
+    CUFFT,
+    NCCL,
+    ...libraries.map((library) => library.statuses),
+  );
   // For C++, the header overloads these two with an older kind of compute type.
   const gemmEx = (stride, count) => {
     const matrix = `void *, cudaDataType, int${stride}`;

@@ -42,7 +42,8 @@ export function askCompiler([compiler, ...flags], headers, questions) {
 /** The same, against the vendor's headers that a stand-in uses. */
 export function askHeaders(standIn, headers, questions) {
   const tools = inRepository(`test/stand-ins/${standIn}/tools.sh`);
-  return askCompiler(["bash", "-c", 'source "$0"; "$cxx_compiler" -I "$headers" "$@"', tools], headers, questions);
+  const script = 'source "$0"; "$cxx_compiler" -I "$headers" -idirafter "$nccl_headers" "$@"';
+  return askCompiler(["bash", "-c", script, tools], headers, questions);
 }
 
 /** koffi needs a new name for each. */

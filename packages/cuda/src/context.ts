@@ -16,8 +16,8 @@ export class Context {
   readonly api: DriverApi;
   readonly loss = new DeviceLoss();
   readonly stream: Handle;
-  private readonly device: number;
-  private readonly handle: Handle;
+  readonly device: number;
+  readonly handle: Handle;
   private readonly will = new Will();
 
   constructor(api: DriverApi, device: number) {
@@ -109,11 +109,14 @@ export class Context {
     this.api.raw.cuStreamSynchronize(this.stream);
   }
 
-  /** Gives something back, once the queue has finished with it. That fails only if the context is lost, and it with it. */
-  release<Name extends string>(lender: Lender<Name>, end: Name, resource: Handle | number): void {
+  /**
+   * Gives something back, once the queue has finished with it. That fails only if the context is lost, and it with it.
+   * `end` is the function that `own` was given, and `instead` is called in its place.
+   */
+  release<Name extends string>(lender: Lender<Name>, end: Name, resource: Handle | number, instead?: Name): void {
     this.api.raw.cuCtxSetCurrent(this.handle);
     this.will.revoke(`${end} ${resource}`);
-    lender.raw[end](resource);
+    lender.raw[instead ?? end](resource);
   }
 
   close(): void {

@@ -14,12 +14,14 @@ import {
   OutOfMemoryError,
   type Solver,
   Staging,
+  type TransportLibrary,
 } from "@lanewise/core";
 import { addon, textIn } from "@lanewise/native";
 import { Context } from "./context.ts";
 import { suitsCublas } from "./cublas.ts";
 import { CU, type DriverApi, type Handle } from "./driver-api.ts";
 import { newestRelease } from "./libraries.ts";
+import { CudaPeer } from "./peer.ts";
 import { pinnedStage } from "./pinned-stage.ts";
 import type { Queue } from "./queue.ts";
 import { VendorLibraries } from "./vendor-libraries.ts";
@@ -43,6 +45,7 @@ export class CudaDriver implements Driver<number, Code>, Queue {
   readonly compiler: PtxCompiler;
   readonly context: Context;
   readonly loss: DeviceLoss;
+  readonly peer: CudaPeer;
   private readonly staging: Staging<number>;
   private readonly libraries: VendorLibraries;
 
@@ -62,14 +65,19 @@ export class CudaDriver implements Driver<number, Code>, Queue {
     this.compiler = compiler;
     this.context = new Context(api, device);
     this.loss = this.context.loss;
+    this.peer = new CudaPeer(this.context);
     this.staging = new Staging((size) => pinnedStage(this.context, size));
   }
 
   readonly teardown = {
-    stopQueue: (): void => this.context.drain(),
+    stopQueue: (): void => {
+      this.context.drain();
+      this.peer.part();
+    },
     releaseLibraries: (): void => this.libraries.release(),
     releaseDevice: (): void => {
       this.staging.release();
+      this.peer.release();
       this.context.close();
     },
   };
@@ -93,10 +101,12 @@ export class CudaDriver implements Driver<number, Code>, Queue {
 
   download(address: number, byteOffset: number, data: Uint8Array): void {
     this.staging.download(address, byteOffset, data);
+    this.peer.confirmArrivals();
   }
 
-  downloadAsync(address: number, data: Uint8Array): Promise<void> {
-    return this.staging.downloadAsync(address, data);
+  async downloadAsync(address: number, data: Uint8Array): Promise<void> {
+    await this.staging.downloadAsync(address, data);
+    this.peer.confirmArrivals();
   }
 
   load(kernel: Kernel): Code {
@@ -158,6 +168,10 @@ export class CudaDriver implements Driver<number, Code>, Queue {
     return this.libraries.fourier();
   }
 
+  transportLibrary(): TransportLibrary<number> | undefined {
+    return this.libraries.transport();
+  }
+
   copy(to: number, from: number, bytes: number): void {
     this.context.call("cuMemcpyDtoDAsync_v2", to, from, bytes, this.context.stream);
   }
@@ -173,5 +187,6 @@ export class CudaDriver implements Driver<number, Code>, Queue {
 
   synchronize(): void {
     this.context.observe("cuStreamSynchronize", this.context.stream);
+    this.peer.confirmArrivals();
   }
 }

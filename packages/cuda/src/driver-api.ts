@@ -14,14 +14,18 @@ export const DRIVER_PROTOTYPES = {
   cuDeviceGet: "int (_Out_ int *, int)",
   cuDeviceGetName: "int (void *, int, int)",
   cuDeviceGetAttribute: "int (_Out_ int *, int, int)",
+  cuDeviceGetUuid_v2: "int (void *, int)",
+  cuDeviceCanAccessPeer: "int (_Out_ int *, int, int)",
   cuDeviceTotalMem_v2: "int (_Out_ size_t *, int)",
   cuDevicePrimaryCtxRetain: "int (_Out_ void **, int)",
   cuDevicePrimaryCtxRelease_v2: "int (int)",
   cuCtxSetCurrent: "int (void *)",
+  cuCtxEnablePeerAccess: "int (void *, unsigned int)",
 
   cuStreamCreate: "int (_Out_ void **, unsigned int)",
   cuStreamSynchronize: "int (void *)",
   cuStreamQuery: "int (void *)",
+  cuStreamWaitEvent: "int (void *, void *, unsigned int)",
   cuStreamDestroy_v2: "int (void *)",
   cuEventCreate: "int (_Out_ void **, unsigned int)",
   cuEventRecord: "int (void *, void *)",
@@ -37,6 +41,7 @@ export const DRIVER_PROTOTYPES = {
   cuMemcpyHtoDAsync_v2: "int (uint64_t, const void *, size_t, void *)",
   cuMemcpyDtoHAsync_v2: "int (void *, uint64_t, size_t, void *)",
   cuMemcpyDtoDAsync_v2: "int (uint64_t, uint64_t, size_t, void *)",
+  cuMemcpyPeerAsync: "int (uint64_t, void *, uint64_t, void *, size_t, void *)",
 
   cuModuleLoadDataEx: "int (_Out_ void **, const char *, unsigned int, void *, void *)",
   cuModuleGetFunction: "int (_Out_ void **, void *, const char *)",
@@ -49,10 +54,13 @@ export const DRIVER_PROTOTYPES = {
 export const CU = {
   CUDA_SUCCESS: 0,
   CUDA_ERROR_OUT_OF_MEMORY: 2,
+  CUDA_ERROR_PEER_ACCESS_UNSUPPORTED: 217,
   CUDA_ERROR_INVALID_PTX: 218,
   CUDA_ERROR_JIT_COMPILER_NOT_FOUND: 221,
   CUDA_ERROR_UNSUPPORTED_PTX_VERSION: 222,
   CUDA_ERROR_NOT_READY: 600,
+  CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED: 704,
+  CUDA_ERROR_TOO_MANY_PEERS: 711,
   CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK: 1,
   CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK: 8,
   CU_DEVICE_ATTRIBUTE_WARP_SIZE: 10,
@@ -66,6 +74,9 @@ export const CU = {
 } as const;
 
 export type DriverFunction = keyof typeof DRIVER_PROTOTYPES;
+
+/** It came with CUDA 11.4, and only NCCL needs it. */
+export const UUID_FUNCTION = "cuDeviceGetUuid_v2";
 
 /** The statuses that are not a `DeviceError`. */
 const ERRORS: Partial<Record<number, typeof LanewiseError>> = {
@@ -84,7 +95,7 @@ export class DriverApi {
   constructor() {
     const library = findLibrary(["libcuda.so.1"], (candidate) => candidate.has("cuInit"));
     if (!library) throw new DeviceError("NVIDIA's driver (libcuda.so.1) is not installed.");
-    const missing = Object.keys(DRIVER_PROTOTYPES).find((name) => !library.has(name));
+    const missing = Object.keys(DRIVER_PROTOTYPES).find((name) => name !== UUID_FUNCTION && !library.has(name));
     if (missing) throw new DeviceError(`NVIDIA's driver has no ${missing}. Install one for CUDA 11 or later.`);
     this.file = library;
     this.raw = library.bind(DRIVER_PROTOTYPES);

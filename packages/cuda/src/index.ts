@@ -14,6 +14,7 @@ import { CUFFT_LIBRARY } from "./cufft-library.ts";
 import { CUSOLVER_LIBRARY } from "./cusolver-library.ts";
 import { CU, DriverApi } from "./driver-api.ts";
 import { findNvidiaLibrary, type Library, newestRelease, reportOf } from "./libraries.ts";
+import { NCCL_LIBRARY } from "./nccl-library.ts";
 
 /** Groups for each multiprocessor: two full rounds of the eight that it holds at once. */
 const GROUPS_PER_MULTIPROCESSOR = 16;
@@ -96,3 +97,4 @@ function report(library: Library<string>): LibraryReport | null {
 export const reportCublas = (): LibraryReport | null => report(CUBLAS_LIBRARY);
 export const reportCusolver = (): LibraryReport | null => reportCublas() && report(CUSOLVER_LIBRARY);
 export const reportCufft = (): LibraryReport | null => report(CUFFT_LIBRARY);
+export const reportNccl = (): LibraryReport | null => report(NCCL_LIBRARY);

@@ -24,7 +24,9 @@ export interface Library<Name extends string> {
   readonly prototypes: Record<Name, string>;
   /** The function that gives the parts of the version. */
   readonly property: NoInfer<Name>;
-  /** Names by number, one of which ends in ALLOC_FAILED. */
+  /** For a `property` that gives them all in one number. */
+  readonly versionOf?: (code: number) => number[];
+  /** Names by number. One that ends in ALLOC_FAILED is for lack of memory. */
   readonly statuses: Readonly<Record<string, number>>;
 }
 
@@ -35,6 +37,7 @@ const SONAMES = {
   cufft: { 13: 12, 12: 11, 11: 10 },
   cusolver: { 13: 12, 12: 11, 11: 11 },
   cusparse: { 13: 12, 12: 12, 11: 11 },
+  nccl: { 13: 2, 12: 2, 11: 2 },
   nvJitLink: { 13: 13, 12: 12, 11: undefined },
 };
 type Stem = keyof typeof SONAMES;
@@ -113,9 +116,13 @@ export function findNvidiaLibrary(library: Library<string>, newest: number): Sha
   );
 }
 
-export function reportOf({ prototypes, property }: Library<string>, file: SharedLibrary): LibraryReport {
-  const parts = [[0], [0], [0]];
-  for (const [which, part] of parts.entries()) file.bind(prototypes)[property](which, part);
+export function reportOf({ prototypes, property, versionOf }: Library<string>, file: SharedLibrary): LibraryReport {
+  const ask = (...args: number[]): number => {
+    const result = [0];
+    file.bind(prototypes)[property](...args, result);
+    return result[0];
+  };
+  const parts = versionOf?.(ask()) ?? [0, 1, 2].map((which) => ask(which));
   return { path: file.pathOf(property), version: parts.join(".") };
 }
 
@@ -151,9 +158,9 @@ export class LibraryApi<Name extends string> {
     throw new DeviceError(`${name} failed with ${symbol}. ${setting}=none does without ${title}.`);
   }
 
-  /** Calls a function whose only parameter is its result, which the function `end` releases. */
-  create(name: Name, end: Name): bigint {
-    return this.context.own(this, end, (out) => this.call(name, out));
+  /** Calls a function whose first parameter is its result, which the function `end` releases. */
+  create(name: Name, end: Name, ...args: unknown[]): bigint {
+    return this.context.own(this, end, (out) => this.call(name, out, ...args));
   }
 
   release(end: Name, resource: Handle | number): void {

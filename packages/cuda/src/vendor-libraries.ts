@@ -5,7 +5,10 @@ import { Cufft } from "./cufft.ts";
 import { CUFFT_LIBRARY } from "./cufft-library.ts";
 import { Cusolver } from "./cusolver.ts";
 import { CUSOLVER_LIBRARY } from "./cusolver-library.ts";
+import { UUID_FUNCTION } from "./driver-api.ts";
 import { findNvidiaLibrary } from "./libraries.ts";
+import { Nccl } from "./nccl.ts";
+import { NCCL_LIBRARY } from "./nccl-library.ts";
 import type { Queue } from "./queue.ts";
 import { solverOf } from "./solver/index.ts";
 
@@ -16,6 +19,7 @@ export class VendorLibraries {
   private cublas: Cublas | null | undefined;
   private cusolver: Cusolver | null | undefined;
   private cufft: Cufft | null | undefined;
+  private nccl: Nccl | null | undefined;
 
   constructor(queue: Queue, newestRelease: number) {
     this.queue = queue;
@@ -50,7 +54,16 @@ export class VendorLibraries {
     return this.cufft ?? undefined;
   }
 
+  transport(): Nccl | undefined {
+    if (this.nccl === undefined) {
+      const { context } = this.queue;
+      const file = findNvidiaLibrary(NCCL_LIBRARY, this.newestRelease);
+      this.nccl = file && context.api.file.has(UUID_FUNCTION) ? new Nccl(file, context) : null;
+    }
+    return this.nccl ?? undefined;
+  }
+
   release(): void {
-    for (const library of [this.cufft, this.cusolver, this.cublas]) library?.release();
+    for (const library of [this.nccl, this.cufft, this.cusolver, this.cublas]) library?.release();
   }
 }

@@ -13,6 +13,7 @@ find_tools() {
   headers=$(folder_with cublas_v2.h "$installed"/targets/*/include "$toolkit/include")
   grep -qs 'define CUDA_VERSION 13' "$headers/cuda.h" || headers=
   [[ -e $headers/cusolverDn.h && -e $headers/cufft.h ]] || headers=
+  nccl_headers=$(folder_with nccl.h "$installed/nccl" "$toolkit/include" /usr/include)
   ptxas=$(folder_with ptxas "$installed/bin" "$toolkit/bin")
   ptxas=${ptxas:+$ptxas/ptxas}
 }
@@ -26,6 +27,7 @@ missing_tool() {
   elif [[ ! -x $bundler ]]; then echo "the dependencies are not installed; run pnpm install"
   elif [[ -z $ptxas ]]; then echo "ptxas is missing; run test/stand-ins/cuda/install-tools"
   elif [[ -z $headers ]]; then echo "headers of CUDA 13 are missing; run test/stand-ins/cuda/install-tools"
+  elif [[ -z $nccl_headers ]]; then echo "nccl.h is missing; run test/stand-ins/cuda/install-tools"
   fi
 }
 

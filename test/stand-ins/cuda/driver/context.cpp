@@ -28,6 +28,9 @@ bool mentions(const char *name, std::initializer_list<const char *> words) {
   return false;
 }
 
+// Devices are linked in pairs, so that there are both kinds of copy.
+bool canAccess(CUdevice device, CUdevice peer) { return (device ^ peer) == 1; }
+
 CUcontext handleOf(Context *context) { return reinterpret_cast<CUcontext>(context); }
 
 void releaseLastReference(Context &context) {
@@ -38,7 +41,13 @@ void releaseLastReference(Context &context) {
     if (leaked.size() < 8) names += (leaked.empty() ? "" : ", ") + resource->describe();
     leaked.push_back(handle);
   }
-  for (uintptr_t handle : leaked) resources().erase(handle);
+  for (uintptr_t handle : leaked) {
+    // Another device's queued copy may still point to it.
+    if (Resource *resource = resources()[handle].get(); resource->queuedUses && !resource->lastPeerCopies.empty())
+      resources()[handle].release();
+    resources().erase(handle);
+  }
+  for (int device = 0; device < settings().deviceCount; device++) contextOf(device).peers.erase(context.device);
   // After a fault every call fails, so nothing could have been freed.
   bool faulted = context.fault != CUDA_SUCCESS;
   if (!context.isGone) context = Context{context.device};
@@ -83,6 +92,17 @@ Context &currentContext() {
   if (current->fault) throw Refusal{current->fault};
   return *current;
 }
+
+Context &lookUpContext(CUcontext handle) {
+  for (int device = 0; device < settings().deviceCount; device++) {
+    Context &context = primaryContext(device);
+    if (handleOf(&context) == handle && context.retainCount) return context;
+  }
+  throw Violation{CUDA_ERROR_INVALID_CONTEXT, text("%p is not a retained context", handle)};
+}
+
+ContextScope::ContextScope(Context *context) : outer(current) { current = context; }
+ContextScope::~ContextScope() { current = outer; }
 
 void requireCurrent(const Resource &resource) {
   if (resource.context == &currentContext()) return;
@@ -131,13 +151,7 @@ CUresult cuDevicePrimaryCtxRelease(CUdevice device) {
 CUresult cuCtxSetCurrent(CUcontext handle) {
   return call(__func__, text("context=%p", handle), [&] {
     requireInitialised();
-    Context *found = nullptr;
-    for (int device = 0; device < settings().deviceCount; device++) {
-      Context &context = primaryContext(device);
-      if (handleOf(&context) == handle && context.retainCount) found = &context;
-    }
-    if (handle && !found) throw Violation{CUDA_ERROR_INVALID_CONTEXT, text("%p is not a retained context", handle)};
-    current = found;
+    current = handle ? &lookUpContext(handle) : nullptr;
   });
 }
 
@@ -145,5 +159,24 @@ CUresult cuCtxGetCurrent(CUcontext *result) {
   return call(__func__, "", [&] {
     requireInitialised();
     *result = handleOf(current);
+  });
+}
+
+CUresult cuDeviceCanAccessPeer(int *result, CUdevice device, CUdevice peer) {
+  return call(__func__, text("device=%d peer=%d", device, peer), [&] {
+    requireDevice(device);
+    requireDevice(peer);
+    *result = canAccess(device, peer);
+  });
+}
+
+CUresult cuCtxEnablePeerAccess(CUcontext handle, unsigned flags) {
+  return call(__func__, text("context=%p", handle), [&] {
+    Context &context = currentContext();
+    int peer = lookUpContext(handle).device;
+    require(flags == 0, "the flags must be 0");
+    if (!canAccess(context.device, peer))
+      throw Violation{CUDA_ERROR_PEER_ACCESS_UNSUPPORTED, text("device %d cannot access %d", context.device, peer)};
+    if (!context.peers.insert(peer).second) throw Refusal{CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED};
   });
 }

@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <set>
 
 #include "report.h"
 
@@ -20,7 +21,11 @@ struct Context {
   size_t allocatedBytes = 0;
   CUresult fault = CUDA_SUCCESS;  // Sticky, until the last release.
   bool isGone = false;            // An injected loss outlasts that too.
+  std::set<int> peers = {};       // The devices that it has been given access to.
 };
+
+// A position in each of some streams, by their handles.
+using Positions = std::map<uintptr_t, uint64_t>;
 
 // Anything that must be destroyed before its context is released.
 struct Resource {
@@ -31,10 +36,24 @@ struct Resource {
   Context *context = nullptr;
   uintptr_t handle = 0;
   int queuedUses = 0;
+  Positions lastUses, lastPeerCopies;
 };
 
 // The calling thread's context, which must be live and free of faults.
 Context &currentContext();
+
+// The context with this handle, which must be retained.
+Context &lookUpContext(CUcontext handle);
+
+// Queued work runs in its own context, whichever thread gets to it.
+class ContextScope {
+ public:
+  explicit ContextScope(Context *context);
+  ~ContextScope();
+
+ private:
+  Context *outer;
+};
 
 // Live resources by handle. Handles are never reused, so a stale one is always noticed.
 std::map<uintptr_t, std::unique_ptr<Resource>> &resources();
@@ -57,13 +76,19 @@ void giveHandle(Handle *result, const Resource &resource) {
 void requireCurrent(const Resource &resource);
 
 template <class Kind>
-Kind &lookUp(const void *handle) {
-  currentContext();
+Kind &lookUpAnywhere(const void *handle) {
   auto entry = resources().find(reinterpret_cast<uintptr_t>(handle));
   Kind *resource = entry == resources().end() ? nullptr : dynamic_cast<Kind *>(entry->second.get());
   if (!resource) throw Violation{CUDA_ERROR_INVALID_HANDLE, text("%p is not a live %s", handle, Kind::NAME)};
-  requireCurrent(*resource);
   return *resource;
+}
+
+template <class Kind>
+Kind &lookUp(const void *handle) {
+  currentContext();
+  Kind &resource = lookUpAnywhere<Kind>(handle);
+  requireCurrent(resource);
+  return resource;
 }
 
 inline void require(bool condition, const char *complaint) {

@@ -85,6 +85,22 @@ CUresult cuMemcpyDtoDAsync(CUdeviceptr to, CUdeviceptr from, size_t bytes, CUstr
   });
 }
 
+CUresult cuMemcpyPeerAsync(CUdeviceptr to, CUcontext toContext, CUdeviceptr from, CUcontext fromContext, size_t bytes,
+                           CUstream handle) {
+  const char *name = __func__;
+  return call(name, copyArguments(bytes, handle), [&] {
+    Stream &stream = lookUpStream(handle);
+    if (bytes == 0) return;
+    Allocation *target = &deviceRange(to, bytes, "the destination"), *source = &deviceRange(from, bytes, "the source");
+    require(target->context == &lookUpContext(toContext), "the destination is not in the context that is named");
+    require(source->context == &lookUpContext(fromContext), "the source is not in the context that is named");
+    require(source->context != target->context, "both sides are in one context");
+    for (Allocation *side : {target, source}) stream.requireAfter(side->lastUses, *side);
+    stream.enqueue(name, {target, source}, [=] { std::memcpy(target->at(to), source->at(from), bytes); });
+    for (Allocation *side : {target, source}) side->lastPeerCopies[stream.handle] = stream.end();
+  });
+}
+
 CUresult cuMemsetD8Async(CUdeviceptr to, unsigned char value, size_t bytes, CUstream handle) {
   const char *name = __func__;
   return call(name, copyArguments(bytes, handle), [&] {

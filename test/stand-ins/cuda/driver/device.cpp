@@ -56,6 +56,8 @@ constexpr ErrorText ERROR_TEXTS[] = {
     ERROR_TEXT(CUDA_ERROR_NO_DEVICE, "there is no device"),
     ERROR_TEXT(CUDA_ERROR_INVALID_DEVICE, "no device has that number"),
     ERROR_TEXT(CUDA_ERROR_INVALID_CONTEXT, "the context is missing or wrong"),
+    ERROR_TEXT(CUDA_ERROR_PEER_ACCESS_UNSUPPORTED, "the devices are not linked"),
+    ERROR_TEXT(CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED, "the context has that access already"),
     ERROR_TEXT(CUDA_ERROR_INVALID_PTX, "the PTX did not assemble"),
     ERROR_TEXT(CUDA_ERROR_INVALID_HANDLE, "the handle is not live"),
     ERROR_TEXT(CUDA_ERROR_ILLEGAL_STATE, "the resource is not in a state for this"),
@@ -134,6 +136,15 @@ CUresult cuDeviceGetName(char *name, int capacity, CUdevice device) {
     requireDevice(device);
     require(name && capacity > 0, "there is no room for the name");
     std::snprintf(name, capacity, "CUDA stand-in %d (not a GPU)", device);
+  });
+}
+
+CUresult cuDeviceGetUuid(CUuuid *uuid, CUdevice device) {
+  return call(__func__, text("device=%d", device), [&] {
+    requireDevice(device);
+    // They differ only after a zero byte, which catches a caller that reads them as text.
+    *uuid = {"stand-in"};
+    uuid->bytes[sizeof uuid->bytes - 1] = char(device);
   });
 }
 

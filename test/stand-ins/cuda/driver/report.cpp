@@ -7,6 +7,12 @@
 namespace standin {
 namespace {
 
+std::string traceFile() {
+  std::string path = textSetting("STAND_IN_TRACE");
+  size_t mark = path.find("%p");
+  return mark == path.npos ? path : path.replace(mark, 2, std::to_string(getpid()));
+}
+
 Settings readSettings() {
   int capability = std::lround(10 * numberSetting("STAND_IN_COMPUTE_CAPABILITY", 9.0));
   const char* visible = getenv("CUDA_VISIBLE_DEVICES");
@@ -16,7 +22,7 @@ Settings readSettings() {
       .minor = capability % 10,
       .memoryBytes = size_t(numberSetting("STAND_IN_MEMORY_BYTES", 4ull << 30)),
       .hasCublas = numberSetting("STAND_IN_CUBLAS", 1) != 0,
-      .traceFile = textSetting("STAND_IN_TRACE"),
+      .traceFile = traceFile(),
       .violationsFile = violationsFile(),
   };
 }

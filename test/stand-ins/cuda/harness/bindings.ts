@@ -14,6 +14,7 @@ const DRIVER = {
   cuStreamCreate: "void *, uint",
   cuStreamSynchronize: "uint64_t",
   cuStreamQuery: "uint64_t",
+  cuStreamWaitEvent: "uint64_t, uint64_t, uint",
   cuStreamDestroy_v2: "uint64_t",
   cuEventCreate: "void *, uint",
   cuEventRecord: "uint64_t, uint64_t",
@@ -26,6 +27,7 @@ const DRIVER = {
   cuMemcpyHtoDAsync_v2: "uint64_t, void *, size_t, uint64_t",
   cuMemcpyDtoHAsync_v2: "void *, uint64_t, size_t, uint64_t",
   cuMemcpyDtoDAsync_v2: "uint64_t, uint64_t, size_t, uint64_t",
+  cuMemcpyPeerAsync: "uint64_t, uint64_t, uint64_t, uint64_t, size_t, uint64_t",
   cuModuleLoadDataEx: "void *, const char *, uint, void *, void *",
   cuModuleGetFunction: "void *, uint64_t, const char *",
   cuModuleUnload: "uint64_t",
@@ -80,11 +82,27 @@ const CUFFT = {
   cufftExecZ2D: "int, uint64_t, uint64_t",
 };
 
+koffi.struct("StandInUniqueId", { bytes: koffi.array("uint8_t", 128) });
+const QUEUE = "uint64_t, uint64_t";
+const NCCL = {
+  ncclGetUniqueId: "void *",
+  ncclCommInitRank: "void *, int, StandInUniqueId, int",
+  ncclCommDestroy: "uint64_t",
+  ncclAllReduce: `uint64_t, uint64_t, size_t, int, int, ${QUEUE}`,
+  ncclBroadcast: `uint64_t, uint64_t, size_t, int, int, ${QUEUE}`,
+  ncclAllGather: `uint64_t, uint64_t, size_t, int, ${QUEUE}`,
+  ncclSend: `uint64_t, size_t, int, int, ${QUEUE}`,
+  ncclRecv: `uint64_t, size_t, int, int, ${QUEUE}`,
+  ncclGroupStart: "",
+  ncclGroupEnd: "",
+};
+
 export type EntryPoint = ((...values: unknown[]) => number) & { async(...values: unknown[]): void };
 export type Driver = Record<keyof typeof DRIVER, EntryPoint>;
 export type Cublas = Record<keyof typeof CUBLAS, EntryPoint>;
 export type Cusolver = Record<keyof typeof CUSOLVER, EntryPoint>;
 export type Cufft = Record<keyof typeof CUFFT, EntryPoint>;
+export type Nccl = Record<keyof typeof NCCL, EntryPoint>;
 
 function bind<Name extends string>(path: string, signatures: Record<Name, string>): Record<Name, EntryPoint> {
   const library = koffi.load(path);
@@ -96,6 +114,7 @@ export const bindDriver = (path: string): Driver => bind(path, DRIVER);
 export const bindCublas = (path: string): Cublas => bind(path, CUBLAS);
 export const bindCusolver = (path: string): Cusolver => bind(path, CUSOLVER);
 export const bindCufft = (path: string): Cufft => bind(path, CUFFT);
+export const bindNccl = (path: string): Nccl => bind(path, NCCL);
 
 export function check(result: number): void {
   if (result !== 0) throw new Error(`the call returned ${result}`);

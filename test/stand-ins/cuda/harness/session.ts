@@ -34,9 +34,12 @@ export class Session {
   readonly allocations: bigint[] = [];
   readonly modules: bigint[] = [];
 
-  constructor(readonly driver: Driver) {
+  constructor(
+    readonly driver: Driver,
+    readonly device = 0,
+  ) {
     check(driver.cuInit(0));
-    this.context = obtain(driver.cuDevicePrimaryCtxRetain, 0);
+    this.context = obtain(driver.cuDevicePrimaryCtxRetain, device);
     check(driver.cuCtxSetCurrent(this.context));
     this.stream = obtain(driver.cuStreamCreate, 1);
   }
@@ -104,6 +107,6 @@ export class Session {
     for (const module of this.modules) driver.cuModuleUnload(module);
     for (const address of this.allocations) driver.cuMemFree_v2(address);
     driver.cuStreamDestroy_v2(this.stream);
-    driver.cuDevicePrimaryCtxRelease_v2(0);
+    driver.cuDevicePrimaryCtxRelease_v2(this.device);
   }
 }
