@@ -139,6 +139,24 @@ importers:
         specifier: workspace:*
         version: link:../native
 
+  packages/distributed:
+    dependencies:
+      '@lanewise/compiler':
+        specifier: workspace:*
+        version: link:../compiler
+      '@lanewise/core':
+        specifier: workspace:*
+        version: link:../core
+      '@lanewise/cpu':
+        specifier: workspace:*
+        version: link:../cpu
+      '@lanewise/native':
+        specifier: workspace:*
+        version: link:../native
+      koffi:
+        specifier: ^3.5.0
+        version: 3.5.0
+
   packages/metal:
     dependencies:
       '@lanewise/compiler':
@@ -153,9 +171,6 @@ importers:
 
   packages/native:
     dependencies:
-      koffi:
-        specifier: ^3.5.0
-        version: 3.5.0
       node-addon-api:
         specifier: ^8.9.2
         version: 8.9.2

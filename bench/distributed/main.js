@@ -1,6 +1,6 @@
-// Times jobs of several ranks on this machine, under each MPI that is installed, beside mpi4py on the same library.
+// Times jobs of several ranks on this machine, under two MPIs, beside mpi4py on the same library.
 // Usage: node bench/distributed/main.js
-import { execFileSync, spawnSync } from "node:child_process";
+import { execFileSync } from "node:child_process";
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -9,15 +9,15 @@ import * as lw from "lanewise";
 
 const ROUNDS = 5;
 const at = (path) => fileURLToPath(new URL(path, import.meta.url));
-const MPIS = {
-  MPICH: { launcher: ["mpiexec.mpich"], library: "libmpich.so.12" },
-  "Open MPI": { launcher: ["mpiexec.openmpi", "--allow-run-as-root", "--oversubscribe"], library: "libmpi.so.40" },
-};
+const MPIS = { mpich: [], openmpi: ["--allow-run-as-root", "--oversubscribe"] };
 
-const peers = at("../../.cache/bench-mpi4py");
-if (!existsSync(peers)) {
-  execFileSync("python3", ["-m", "venv", peers]);
-  execFileSync(join(peers, "bin/pip"), ["install", "--quiet", "mpi4py>=4.1", "numpy"], { stdio: "inherit" });
+/** An MPI from conda-forge, with the mpi4py that is built for it. */
+function install(mpi) {
+  const prefix = at(`../../.cache/bench-${mpi}`);
+  const packages = ["python=3.12", "numpy", "mpi4py", mpi];
+  if (!existsSync(prefix))
+    execFileSync("micromamba", ["create", "-qy", "-p", prefix, "-c", "conda-forge", ...packages]);
+  return join(prefix, "bin");
 }
 
 const folder = mkdtempSync(join(tmpdir(), "lanewise-"));
@@ -26,11 +26,16 @@ lw.save(table, lw.random.generator(1).normal([2 ** 24, 8]));
 
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
-for (const [name, { launcher, library }] of Object.entries(MPIS)) {
-  if (spawnSync(launcher[0], ["--version"]).status !== 0) continue;
-  const env = { ...process.env, LANEWISE_DEVICE: "cpu", LANEWISE_THREADS: "1", MPI4PY_LIBMPI: library };
+for (const [name, flags] of Object.entries(MPIS)) {
+  const programs = install(name);
+  const env = {
+    ...process.env,
+    LANEWISE_DEVICE: "cpu",
+    LANEWISE_THREADS: "1",
+    PATH: `${programs}:${process.env.PATH}`,
+  };
   const launch = (ranks, ...command) =>
-    Number(execFileSync(launcher[0], [...launcher.slice(1), "-n", String(ranks), ...command], { env }));
+    Number(execFileSync(join(programs, "mpiexec"), [...flags, "-n", String(ranks), ...command], { env }));
   const ours = (ranks, ...args) => launch(ranks, process.execPath, at("rank.js"), ...args);
   /** The sides take turns, so that both meet the same machine. */
   const sideBySide = (...sides) => {
@@ -48,7 +53,7 @@ for (const [name, { launcher, library }] of Object.entries(MPIS)) {
   for (const bytes of [8, 2 ** 16, 2 ** 20, 2 ** 26]) {
     const [own, peer] = sideBySide(
       () => ours(2, "allReduce", String(bytes)),
-      () => launch(2, join(peers, "bin/python"), at("mpi4py_side.py"), String(bytes)),
+      () => launch(2, join(programs, "python"), at("mpi4py_side.py"), String(bytes)),
     );
     console.log(`${name}: allReduce of ${bytes} bytes, ${own.toPrecision(3)} ms; mpi4py ${peer.toPrecision(3)} ms`);
   }

@@ -14,6 +14,7 @@ const SECTIONS = {
   "Random numbers": ["random"],
   Files: ["files"],
   "Compiled functions and kernels": ["compiled"],
+  "Jobs of several processes": ["distributed"],
   "Devices and inspection": ["index", "device", "registry", "stats", "profile"],
   Errors: ["errors"],
 };
@@ -55,7 +56,13 @@ function group({ name, kind, comment, bases, members }: Entry): string[] {
   const inherited = bases.length > 0 ? ` It extends ${bases.map(code).join(" and ")}.` : "";
   const inner = members.filter(isGroup).flatMap((member) => group({ ...member, name: prefix + member.name }));
   const single = members.filter((member) => !isGroup(member));
-  return [`### ${code(name)}`, (comment + inherited).trim(), ...table(single, prefix), ...inner];
+  // A class that has an array's methods lists them, and leaves their meanings to the array.
+  const isBorrowed = (member: Entry) =>
+    kind === "class" && (!member.comment || basename(member.file) === "elementwise.ts");
+  const borrowed = single.filter(isBorrowed).map((member) => code(member.name));
+  const list = borrowed.length > 0 ? [`These are as an array's: ${borrowed.join(", ")}.`] : [];
+  const own = single.filter((member) => !isBorrowed(member));
+  return [`### ${code(name)}`, (comment + inherited).trim(), ...table(own, prefix), ...list, ...inner];
 }
 
 function section(title: string, entries: readonly Entry[]): string[] {

@@ -3,7 +3,7 @@ import { CUBLAS, CUBLAS_LIBRARY } from "../../packages/cuda/src/cublas-library.t
 import { CUFFT, CUFFT_LIBRARY } from "../../packages/cuda/src/cufft-library.ts";
 import { CUSOLVER, CUSOLVER_LIBRARY } from "../../packages/cuda/src/cusolver-library.ts";
 import { CU, DRIVER_PROTOTYPES } from "../../packages/cuda/src/driver-api.ts";
-import { declareUniqueId, NCCL, NCCL_LIBRARY } from "../../packages/cuda/src/nccl-library.ts";
+import { NCCL, NCCL_LIBRARY } from "../../packages/cuda/src/nccl-library.ts";
 import { PROTOTYPES, ZE } from "../../packages/oneapi/src/level-zero.ts";
 import { layoutOf, STRUCTURES } from "../../packages/oneapi/src/structures.ts";
 import { testUnless, whyNoStandIn } from "./harness.ts";
@@ -17,7 +17,6 @@ function agreesWith(standIn, headers) {
 
 describe("NVIDIA's headers agree with", () => {
   const test = agreesWith("cuda", ["cuda.h", "cublas_v2.h", "cusolverDn.h", "cufft.h", "nccl.h"]);
-  declareUniqueId();
   const libraries = [CUBLAS_LIBRARY, CUSOLVER_LIBRARY, CUFFT_LIBRARY, NCCL_LIBRARY];
   const prototypes = Object.assign({}, DRIVER_PROTOTYPES, ...libraries.map((library) => library.prototypes));
   const constants = Object.assign(

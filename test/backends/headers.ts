@@ -55,9 +55,12 @@ let prototypesMade = 0;
  */
 export const aboutPrototypes = (prototypes, overloads = {}) =>
   Object.entries(prototypes).map(([name, prototype]) => {
-    const { result, arguments: parameters } = koffi.proto(
-      prototype.replace("(", ` prototype${prototypesMade++}(`),
-    ).proto;
+    const id = `prototype${prototypesMade++}`;
+    const named = prototype.replace("(", ` ${id}(`).replace(/struct\[(\d+)]/, (_, bytes) => {
+      koffi.struct(`${id}_bytes`, { bytes: `uint8_t[${bytes}]` });
+      return `${id}_bytes`;
+    });
+    const { result, arguments: parameters } = koffi.proto(named).proto;
     const outputs = parameters.reduce((bits, { direction }, at) => bits | (direction === "Output" ? 1 << at : 0), 0);
     const sizes = parameters.map(({ type, direction }) =>
       direction === "Output" ? `${type.size}>${type.ref.size}` : type.size,

@@ -1,4 +1,3 @@
-import { ffi } from "@lanewise/native";
 import type { Library } from "./libraries.ts";
 
 /** The values that we use from `nccl.h`, under their names there. */
@@ -12,7 +11,7 @@ export const NCCL = {
   ncclFloat64: 8,
 } as const;
 
-const UNIQUE_ID = "lanewise_ncclUniqueId";
+const UNIQUE_ID = `struct[${NCCL.NCCL_UNIQUE_ID_BYTES}]`;
 /** A count and a type. */
 const ELEMENTS = "size_t, int";
 /** A communicator and a stream. */
@@ -35,16 +34,6 @@ const prototypes = {
 };
 
 export type NcclFunction = keyof typeof prototypes;
-
-/** The id goes by value, so koffi must know its type. It refuses a name that another copy of this package has declared. */
-export function declareUniqueId(): void {
-  const koffi = ffi();
-  try {
-    koffi.sizeof(UNIQUE_ID);
-  } catch {
-    koffi.struct(UNIQUE_ID, { internal: koffi.array("uint8_t", NCCL.NCCL_UNIQUE_ID_BYTES) });
-  }
-}
 
 export const NCCL_LIBRARY: Library<NcclFunction> = {
   title: "NCCL",

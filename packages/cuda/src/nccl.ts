@@ -10,7 +10,7 @@ import type { SharedLibrary } from "@lanewise/native";
 import type { Context } from "./context.ts";
 import { type Handle, UUID_FUNCTION } from "./driver-api.ts";
 import { LibraryApi } from "./libraries.ts";
-import { declareUniqueId, NCCL, NCCL_LIBRARY, type NcclFunction } from "./nccl-library.ts";
+import { NCCL, NCCL_LIBRARY, type NcclFunction } from "./nccl-library.ts";
 
 const TYPES = { int32: NCCL.ncclInt32, int64: NCCL.ncclInt64, float32: NCCL.ncclFloat32, float64: NCCL.ncclFloat64 };
 
@@ -92,7 +92,6 @@ export class Nccl implements TransportLibrary<number> {
   private readonly communicators: Handle[] = [];
 
   constructor(file: SharedLibrary, context: Context) {
-    declareUniqueId();
     this.api = new LibraryApi(NCCL_LIBRARY, file, context);
     this.context = context;
     const uuid = Buffer.alloc(16);
@@ -108,7 +107,7 @@ export class Nccl implements TransportLibrary<number> {
 
   join(invitation: Uint8Array, rank: number, size: number): Transport<number> {
     const { api, context } = this;
-    const handle = api.create("ncclCommInitRank", "ncclCommDestroy", size, { internal: invitation }, rank);
+    const handle = api.create("ncclCommInitRank", "ncclCommDestroy", size, invitation, rank);
     this.communicators.push(handle);
     return new Communicator(api, context, handle, rank);
   }

@@ -1,6 +1,6 @@
 // The collective calls that only move elements.
 import { bytesOf, type Message, ShapeError, sizeOf } from "@lanewise/core";
-import { along, asValue, filled, rangeOf, type Shape, type Value, withShape } from "@lanewise/core/values";
+import { along, asValue, filled, join, rangeOf, type Shape, type Value, withShape } from "@lanewise/core/values";
 import type { Terms } from "./agreement.ts";
 import type { Job } from "./job.ts";
 import { blankLabel, type Label, readLabel, writeLabel } from "./labels.ts";
@@ -159,4 +159,18 @@ export function fetchRows(job: Job, operation: string, prepare: () => Wishes): V
     parts.flatMap(({ peer, rows }) => (peer === rank || rows.size === 0 ? [] : { ...rangeOf(rows), peer }));
   route.transport.exchange(messages(sends), messages(pieces.flat()));
   return pieces.map((parts) => parts.map(({ peer, rows }) => (peer === rank ? rows : route.arrived(rows))));
+}
+
+/** This rank's rows once the ranks have `wanted` of them each, in place of `counts`. */
+export function moveRows(
+  job: Job,
+  operation: string,
+  x: Value,
+  counts: readonly number[],
+  wanted: readonly number[],
+): Value {
+  const starts = startsOf(wanted);
+  const runsOf = (rank: number): Run[] => [{ first: starts[rank], count: wanted[rank] }];
+  const [pieces] = fetchRows(job, operation, () => ({ x, counts, runsOf, settings: `${wanted.join(", ")} rows` }));
+  return join(operation, [along(x, 0, 0, 0), ...pieces], 0, x.dtype);
 }

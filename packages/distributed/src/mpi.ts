@@ -1,5 +1,7 @@
 import { writeSync } from "node:fs";
+import { createRequire } from "node:module";
 import { addon, type Bindings, type SharedLibrary } from "@lanewise/native";
+import type * as Koffi from "koffi";
 import { type Abi, abiOf, type Constant, prototypesFor } from "./mpi-abi.ts";
 
 /** A communicator, a datatype or the like. */
@@ -20,6 +22,16 @@ export const sleep = (ms: number): unknown => Atomics.wait(NEVER_SET, 0, 0, ms);
 /** Elements that the collector never moves, as it may those of a short typed array. */
 export const fixedNumbers = (length: number): Float64Array => new Float64Array(new ArrayBuffer(8 * length));
 
+/** koffi is loaded only by a job, and is safe there, since only the main thread can join one. */
+function bind<Prototypes extends Record<string, string>>(path: string, prototypes: Prototypes): Bindings<Prototypes> {
+  const file = (createRequire(import.meta.url)("koffi") as typeof Koffi).load(path);
+  const functions = Object.entries(prototypes).map(([name, prototype]) => [
+    name,
+    file.func(prototype.replace("(", ` ${name}(`)),
+  ]);
+  return Object.fromEntries(functions);
+}
+
 /** The system's MPI, started. No status is checked, since by default MPI reports its own failure and ends the job. */
 export class Mpi {
   readonly raw: Bindings<ReturnType<typeof prototypesFor>>;
@@ -31,7 +43,7 @@ export class Mpi {
   constructor(library: SharedLibrary) {
     const { handle, constants } = abiOf(library) as Abi;
     const resolve = (value: number | string) => (typeof value === "number" ? value : library.addressOf(value));
-    this.raw = library.bind(prototypesFor(handle));
+    this.raw = bind(library.pathOf("MPI_Init"), prototypesFor(handle));
     this.constants = Object.fromEntries(
       Object.entries(constants).map(([name, value]) => [name, resolve(value)]),
     ) as never;

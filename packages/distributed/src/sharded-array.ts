@@ -1,37 +1,26 @@
 import { type DType, ShapeError } from "@lanewise/core";
 import { type Device, NDArray, zeros } from "@lanewise/core/api";
 import {
-  atMost,
   type CovarianceOptions,
-  checkOptions,
   checkWhole,
-  corrcoef,
-  cov,
-  elementwise,
   type F,
   type HistogramOptions,
-  histogram,
-  isPlainObject,
   join,
-  onValues,
   optionsOrFirst,
-  REDUCTIONS,
-  reducedAxes,
-  reductionOptions,
   show,
   type T,
-  UPDATES,
   unwrap,
   type Value,
   wrap,
 } from "@lanewise/core/values";
 import { type HaloOptions, halosOf } from "./halos.ts";
-import { localOperands, ownRowsOf, type Shard, wholeShapeOf } from "./local-operands.ts";
-import { fetchRows, joinRows } from "./movement.ts";
+import { type Shard, wholeShapeOf } from "./local-operands.ts";
+import { joinRows, moveRows } from "./movement.ts";
 import { acrossRows, withWhole } from "./products.ts";
 import { evenShares, startsOf } from "./rows.ts";
 import type { Asking, ElementwiseMethods, Reducing, ShardedType } from "./shard-types.ts";
 import { checkRank, Sharding } from "./sharding.ts";
+import { byColumn, histogramOf } from "./statistics.ts";
 
 interface ThisClass extends ShardedType {
   readonly array: ShardedArray<this["dtype"]>;
@@ -85,10 +74,10 @@ export interface ShardedArray<D extends DType = DType> extends ElementwiseMethod
   eval(): this;
 }
 
-let shardOf: (given: unknown) => Shard | undefined;
+export let shardOf: (given: unknown) => Shard | undefined;
 
 /** An array whose rows are spread over the ranks. `world.shard` and `world.load` make one. */
-// biome-ignore lint/suspicious/noUnsafeDeclarationMerging: the interface's methods are installed from their tables below.
+// biome-ignore lint/suspicious/noUnsafeDeclarationMerging: the interface's methods come from shard-methods.ts.
 export class ShardedArray<D extends DType = DType> {
   /** This rank's rows. A write to them is a write to the array. */
   readonly local: NDArray<D>;
@@ -173,23 +162,21 @@ export class ShardedArray<D extends DType = DType> {
 
   /** The covariance matrix of the columns, whole on every rank. The rows are the observations. */
   cov(options?: ByColumn<CovarianceOptions>): NDArray<Exclude<T.Inexact, T.Half>> {
-    return byColumn("cov", cov, own(this), options);
+    return byColumn("cov", own(this), options, shardOf);
   }
 
   /** The correlation matrix of the columns, whole on every rank. */
   corrcoef(options?: ByColumn<object>): NDArray<Exclude<T.Inexact, T.Half>> {
-    return byColumn("corrcoef", corrcoef, own(this), options);
+    return byColumn("corrcoef", own(this), options, shardOf);
   }
 
   /** The histogram of all elements, whole on every rank. Its `weights` are sharded alike, or whole. */
   histogram(options?: T.Operand | HistogramOptions): { hist: NDArray; binEdges: NDArray } {
-    const shard = own(this);
-    const given = isPlainObject(options) ? withLocalOptions("histogram", shard, options, ["weights"]) : options;
-    return onValues((settings: unknown) => histogram(shard.local, settings, shard.sharding), [given]) as never;
+    return histogramOf(own(this), options, shardOf);
   }
 
   /** Indexes the later axes, as in `x.get(":", 0)`. The first index must be `":"`. */
-  get(...index: [":", ...T.Index[]]): ShardedArray<D> {
+  get(...index: [rows: ":", ...others: T.Index[]]): ShardedArray<D> {
     const rowsAfter = (rows: number): number =>
       zeros(this.shape.with(0, rows), { like: this.local }).get(...index).shape[0];
     // Index arrays with a slice between them would put their axis first.
@@ -234,7 +221,10 @@ export class ShardedArray<D extends DType = DType> {
       throw new ShapeError(
         `reshard: ${show(wanted)} must have a count for each of ${job.size} ranks, and add up to ${rows} rows.`,
       );
-    return new ShardedArray(new Sharding(job, wanted), wrap(moveRows("reshard", own(this), wanted)));
+    return new ShardedArray(
+      new Sharding(job, wanted),
+      wrap(moveRows(job, "reshard", own(this).local, this.counts, wanted)),
+    );
   }
 
   /** The whole array, on every rank, or only on the `root`. */
@@ -245,7 +235,7 @@ export class ShardedArray<D extends DType = DType> {
     const { root } = optionsOrFirst("gather", options, ["root"]);
     if (root === undefined) return wrap(joinRows(job, "gather", () => own(this).local, counts));
     const wanted = counts.map(() => 0).with(checkRank("gather", job, root), rows);
-    const whole = moveRows("gather", own(this), wanted);
+    const whole = moveRows(job, "gather", own(this).local, counts, wanted);
     return job.rank === root ? wrap(whole) : undefined;
   }
 
@@ -264,88 +254,4 @@ export class ShardedArray<D extends DType = DType> {
   }
 }
 
-const own = (array: unknown): Shard => shardOf(array) as Shard;
-
-function moveRows(operation: string, { local, sharding }: Shard, wanted: readonly number[]): Value {
-  const starts = startsOf(wanted);
-  const runsOf = (rank: number) => [{ first: starts[rank], count: wanted[rank] }];
-  const wishes = { x: local, counts: sharding.counts, runsOf, settings: `${wanted.join(", ")} rows` };
-  const [pieces] = fetchRows(sharding.job, operation, () => wishes);
-  return join(operation, [local.view({ ...local, shape: local.shape.with(0, 0) }), ...pieces], 0, local.dtype);
-}
-
-/** Options in which those that have an entry for each row have only this rank's. */
-function withLocalOptions(
-  operation: string,
-  shard: Shard,
-  options: Record<string, unknown>,
-  names: readonly string[],
-): object {
-  const localise = (given: unknown): unknown => {
-    const other = shardOf(given);
-    if (!other) return wrap(ownRowsOf(operation, shard, unwrap(given)));
-    shard.sharding.requireSame(operation, other.sharding);
-    return wrap(other.local);
-  };
-  const entries = Object.entries(options).map(([name, each]) => [
-    name,
-    names.includes(name) && each != null ? localise(each) : each,
-  ]);
-  return Object.fromEntries(entries);
-}
-
-function byColumn(operation: string, statistic: typeof cov, shard: Shard, given: unknown): NDArray<never> {
-  const options = checkOptions(
-    operation,
-    given,
-    operation === "cov" ? ["rowVar", "correction", "fWeights", "aWeights"] : ["rowVar"],
-  );
-  if (options.rowVar)
-    throw new TypeError(`${operation}: the rows of a sharded array are its observations, so rowVar must be false.`);
-  const settings = { ...withLocalOptions(operation, shard, options, ["fWeights", "aWeights"]), rowVar: false };
-  return onValues((local: unknown) => statistic(shard.local, undefined, local, shard.sharding), [settings]) as never;
-}
-
-function install(name: string | symbol, method: (this: ShardedArray, ...args: unknown[]) => unknown): void {
-  Object.defineProperty(ShardedArray.prototype, name, { value: method, writable: true, configurable: true });
-}
-
-function shardedLike(model: ShardedArray, result: unknown): unknown {
-  if (result === model.local) return model;
-  if (result instanceof NDArray) return model.withLocal(result);
-  if (Array.isArray(result)) return result.map((each) => shardedLike(model, each));
-  return Object.fromEntries(Object.entries(result as object).map(([name, each]) => [name, shardedLike(model, each)]));
-}
-
-const ELEMENTWISE = [
-  ...Object.keys(elementwise),
-  ...UPDATES.map((name) => `${name}Assign`),
-  "map",
-  "where",
-  "clip",
-  "assign",
-];
-for (const name of [...ELEMENTWISE, "astype", "copy", "eval"]) {
-  const takesOperands = ELEMENTWISE.includes(name);
-  install(name, function (...args) {
-    const locals = takesOperands ? localOperands(name, own(this), args, shardOf) : args;
-    return shardedLike(this, Reflect.apply(Reflect.get(this.local, name), this.local, locals));
-  });
-}
-for (const [name, reduce] of Object.entries(REDUCTIONS)) {
-  install(name, function (...args) {
-    const shard = own(this);
-    const [first, second] = atMost(name, 2, args);
-    const options = reductionOptions(name, first, second, ["where", "dtype", "correction"]);
-    const [where] = localOperands(name, shard, [options.where], shardOf);
-    const isAcross = reducedAxes(name, shard.local, options.axis, false).axes.includes(0);
-    const across = isAcross ? shard.sharding : undefined;
-    const result = onValues(
-      (local: unknown) => reduce(shard.local, local, undefined, across),
-      [{ ...options, where }],
-    ) as NDArray;
-    if (!isAcross) return this.withLocal(result);
-    return (name === "any" || name === "all") && first === undefined && second === undefined ? result.item() : result;
-  });
-}
-install(Symbol.for("nodejs.util.inspect.custom"), ShardedArray.prototype.toString);
+export const own = (array: unknown): Shard => shardOf(array) as Shard;

@@ -49,6 +49,7 @@ export class World {
   readonly #job: Job;
   readonly #toSelf: Value[] = [];
 
+  /** `init()` makes the only one. */
   constructor(job: Job) {
     this.rank = job.rank;
     this.size = job.size;
