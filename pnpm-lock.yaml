@@ -141,9 +141,6 @@ importers:
 
   packages/distributed:
     dependencies:
-      '@lanewise/compiler':
-        specifier: workspace:*
-        version: link:../compiler
       '@lanewise/core':
         specifier: workspace:*
         version: link:../core
@@ -153,6 +150,9 @@ importers:
       '@lanewise/native':
         specifier: workspace:*
         version: link:../native
+      crc-32:
+        specifier: ^1.2.2
+        version: 1.2.2
       koffi:
         specifier: ^3.5.0
         version: 3.5.0

@@ -1,6 +1,6 @@
 // The share of each loop's time that goes to the collections which Lanewise forces, beside a JavaScript heap of 500 MB.
 // Usage: node --expose-gc bench/applications/large-heap.js [NAME]
-const SECONDS = 20;
+const SECONDS = 12;
 
 // Lanewise uses the global collector if there is one, so this sees each of its collections.
 let collectingMs = 0;

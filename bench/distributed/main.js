@@ -1,5 +1,5 @@
 // Times jobs of several ranks on this machine, under two MPIs, beside mpi4py on the same library.
-// Usage: node bench/distributed/main.js
+// Usage: node bench/distributed/main.js [mpich|openmpi]
 import { execFileSync } from "node:child_process";
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -7,9 +7,9 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import * as lw from "lanewise";
 
-const ROUNDS = 5;
+const ROUNDS = 3;
 const at = (path) => fileURLToPath(new URL(path, import.meta.url));
-const MPIS = { mpich: [], openmpi: ["--allow-run-as-root", "--oversubscribe"] };
+const MPIS = { mpich: [], openmpi: ["--allow-run-as-root", "--oversubscribe", "--mca", "btl", "self,sm"] };
 
 /** An MPI from conda-forge, with the mpi4py that is built for it. */
 function install(mpi) {
@@ -26,7 +26,7 @@ lw.save(table, lw.random.generator(1).normal([2 ** 24, 8]));
 
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
-for (const [name, flags] of Object.entries(MPIS)) {
+for (const [name, flags] of Object.entries(MPIS).filter(([name]) => name === (process.argv[2] ?? name))) {
   const programs = install(name);
   const env = {
     ...process.env,
@@ -35,7 +35,9 @@ for (const [name, flags] of Object.entries(MPIS)) {
     PATH: `${programs}:${process.env.PATH}`,
   };
   const launch = (ranks, ...command) =>
-    Number(execFileSync(join(programs, "mpiexec"), [...flags, "-n", String(ranks), ...command], { env }));
+    Number(
+      execFileSync(join(programs, "mpiexec"), [...flags, "-n", String(ranks), ...command], { env, encoding: "utf8" }),
+    );
   const ours = (ranks, ...args) => launch(ranks, process.execPath, at("rank.js"), ...args);
   /** The sides take turns, so that both meet the same machine. */
   const sideBySide = (...sides) => {
@@ -50,7 +52,7 @@ for (const [name, flags] of Object.entries(MPIS)) {
   console.log(
     `${name}: compute-bound, ${one.toFixed(0)} ms on one rank, ${two.toFixed(0)} ms on two: ${(one / two).toFixed(2)}×`,
   );
-  for (const bytes of [8, 2 ** 16, 2 ** 20, 2 ** 26]) {
+  for (const bytes of [8, 2 ** 20, 2 ** 26]) {
     const [own, peer] = sideBySide(
       () => ours(2, "allReduce", String(bytes)),
       () => launch(2, join(programs, "python"), at("mpi4py_side.py"), String(bytes)),

@@ -7,7 +7,7 @@ import time
 import numpy as np
 from mpi4py import MPI
 
-RUNS = 20
+RUNS = 10
 world = MPI.COMM_WORLD
 size = int(sys.argv[1])
 repeats = min(200, math.ceil(2**24 / size))

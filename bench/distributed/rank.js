@@ -31,7 +31,7 @@ const TASKS = {
       .generator(world.rank)
       .uniform([Number(argument) / 8])
       .eval();
-    return time(20, () => world.allReduce(x).eval(), Math.min(200, Math.ceil(2 ** 24 / Number(argument))));
+    return time(10, () => world.allReduce(x).eval(), Math.min(200, Math.ceil(2 ** 24 / Number(argument))));
   },
   memory() {
     const x = world.load(argument);
@@ -41,4 +41,4 @@ const TASKS = {
 };
 
 const figure = TASKS[task]();
-if (world.rank === 0) console.log(figure);
+if (world.rank === 0) console.log(String(figure));

@@ -4,7 +4,7 @@ import { inRepository, run, testUnless, whyNoStandIn, withStandIn } from "../bac
 /** Debian's names for the two launchers, which can be installed side by side. */
 export const MPIS = {
   MPICH: ["mpiexec.mpich"],
-  "Open MPI": ["mpiexec.openmpi", "--allow-run-as-root", "--oversubscribe"],
+  "Open MPI": ["mpiexec.openmpi", "--allow-run-as-root", "--oversubscribe", "--mca", "btl", "^tcp"],
 };
 
 export const program = (path) => [process.execPath, inRepository(path)];

@@ -30,8 +30,8 @@ class Communicator implements Transport<number> {
     this.rank = rank;
   }
 
-  allSum(type: SumType, range: ByteRange<number>): void {
-    this.queue("ncclAllReduce", startOf(range), startOf(range), range.bytes / bytesOf(type), TYPES[type], NCCL.ncclSum);
+  allSum(type: SumType, from: ByteRange<number>, to: ByteRange<number>): void {
+    this.queue("ncclAllReduce", startOf(from), startOf(to), to.bytes / bytesOf(type), TYPES[type], NCCL.ncclSum);
   }
 
   scatterSum(type: SumType, from: ByteRange<number>, to: ByteRange<number>): void {

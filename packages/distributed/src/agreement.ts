@@ -1,7 +1,8 @@
-import { digest } from "@lanewise/compiler";
+import { createRequire } from "node:module";
 import type { DType } from "@lanewise/core";
 import { errors, show } from "@lanewise/core/values";
 import { addon } from "@lanewise/native";
+import type * as Crc from "crc-32";
 import type { Mpi } from "./mpi.ts";
 import type { Waiting } from "./waiting.ts";
 
@@ -61,13 +62,14 @@ function errorFrom(operation: string, statements: readonly Statement[]): Error {
 
 /**
  * Opens every collective call. MPI and NCCL hang, or mix up bytes, if the ranks' calls differ or one of them drops out. So
- * each first does all that can fail by itself, and then they compare a few bytes of hash.
+ * each first does all that can fail by itself, and then they compare a checksum.
  */
 export class Agreement {
   private readonly mpi: Mpi;
   private readonly waiting: Waiting;
-  /** Whether the rank failed, two words of hash, and their complements, whose maximum gives the minimum. */
-  private readonly vote = new Int32Array(new ArrayBuffer(20));
+  /** Whether the rank failed, a checksum, and its complement, whose maximum gives the minimum. */
+  private readonly vote = new Int32Array(new ArrayBuffer(12));
+  private readonly crc = createRequire(import.meta.url)("crc-32") as typeof Crc;
 
   constructor(mpi: Mpi, waiting: Waiting) {
     this.mpi = mpi;
@@ -96,9 +98,9 @@ export class Agreement {
   private isUnanimous(operation: string, statement: string, hasFailed: boolean): boolean {
     const { mpi, vote } = this;
     const { MPI_IN_PLACE, MPI_INT32_T, MPI_MAX } = mpi.constants;
-    const hash = digest(statement);
-    const [low, high] = [hash.readInt32LE(0), hash.readInt32LE(4)];
-    vote.set([Number(hasFailed), low, high, ~low, ~high]);
+    vote[0] = Number(hasFailed);
+    vote[1] = this.crc.str(statement);
+    vote[2] = ~vote[1];
     const handle = mpi.get(
       "MPI_Iallreduce",
       MPI_IN_PLACE,
@@ -110,6 +112,6 @@ export class Agreement {
     );
     this.waiting.collectives++;
     this.waiting.until({ handle: [handle], held: vote }, operation);
-    return vote[0] === 0 && vote[1] === ~vote[3] && vote[2] === ~vote[4];
+    return vote[0] === 0 && vote[1] === ~vote[2];
   }
 }

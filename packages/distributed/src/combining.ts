@@ -109,10 +109,11 @@ export function allReduce(job: Job, operation: string, prepare: () => [x: Value,
     const type = how === "sum" && x.size > 0 && SUM_TYPES[x.dtype];
     if (!type) return [prepareMerge(job, operation, [withShape(x, [x.size])], mergerFor(how, x.dtype)), x.shape];
     const route = job.routeOf(x.device);
-    const sums = route.snapshot(x);
+    const source = job.size > 1 ? route.outgoing(x) : route.snapshot(x);
+    const sums = source === x ? route.incoming(operation, x.dtype, x.shape) : source;
     route.finishWork();
     const run = (): Value => {
-      route.transport.allSum(type, rangeOf(sums));
+      route.transport.allSum(type, rangeOf(source), rangeOf(sums));
       return route.arrived(sums);
     };
     return [{ terms: termsOf(x, route), run }, x.shape];

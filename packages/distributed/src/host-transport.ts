@@ -18,17 +18,13 @@ export class HostTransport implements Transport<unknown> {
     this.driver = driver;
   }
 
-  allSum(type: SumType, range: ByteRange<unknown>): void {
+  allSum(type: SumType, from: ByteRange<unknown>, to: ByteRange<unknown>): void {
     const { raw, constants, world } = this.mpi;
-    for (const [address, bytes] of this.piecesOf(range))
-      raw.MPI_Allreduce(
-        constants.MPI_IN_PLACE,
-        address,
-        bytes / bytesOf(type),
-        constants[TYPES[type]],
-        constants.MPI_SUM,
-        world,
-      );
+    const apart = from.memory === to.memory ? 0 : this.addressOf(from) - this.addressOf(to);
+    for (const [address, bytes] of this.piecesOf(to)) {
+      const source = apart === 0 ? constants.MPI_IN_PLACE : address + apart;
+      raw.MPI_Allreduce(source, address, bytes / bytesOf(type), constants[TYPES[type]], constants.MPI_SUM, world);
+    }
   }
 
   /** `from` must be of one piece. */

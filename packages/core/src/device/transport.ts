@@ -17,8 +17,8 @@ export type SumType = "int32" | "int64" | "float32" | "float64";
  * The ranks have agreed on it beforehand, so their sizes match. No range is empty, unless it is said that it may be.
  */
 export interface Transport<Memory> {
-  /** Replaces every rank's elements with their sums. */
-  allSum(type: SumType, range: ByteRange<Memory>): void;
+  /** Gives every rank the sums of their elements. `from` may be `to`. */
+  allSum(type: SumType, from: ByteRange<Memory>, to: ByteRange<Memory>): void;
   /** `from` has a block for each rank, of the size of `to`, which gets the sums of this rank's. */
   scatterSum(type: SumType, from: ByteRange<Memory>, to: ByteRange<Memory>): void;
   broadcast(range: ByteRange<Memory>, root: number): void;

@@ -19,6 +19,8 @@ export const COLLECTING_SHARE = 1 / 25;
 const SLACK_PER_HEAP_BYTE = { bytes: 8, handles: 1 / 1024 };
 const OLD_HANDLES = 16_384;
 
+const isHeapLarge = (): boolean => heapBytes() > LARGE_HEAP_BYTES;
+
 /**
  * Decides when a young collection is due. Frequent ones let a loop reuse memory that is still in the cache. But they take
  * time, and an array that outlives two of them grows old, so that only a full collection can free it.
@@ -47,8 +49,8 @@ export class Pacing {
 
   /** `wereOld` says that many dead arrays turned out to need a full collection, if there was one. */
   noteCollection(ms: number, isBetweenCalls: boolean, wereOld: boolean | undefined): void {
-    // One slow collection should not cost a long run of fresh memory.
-    this.collectionMs = Math.min(ms, 1.25 * this.collectionMs);
+    // One slow collection should not cost a long run of fresh memory. Beside a large heap, the slow ones are what counts.
+    this.collectionMs = isHeapLarge() ? 0.75 * this.collectionMs + 0.25 * ms : Math.min(ms, 1.25 * this.collectionMs);
     const arrays = this.arraysPerCollection * (wereOld === undefined ? 0.99 : wereOld ? 2 : 1);
     this.arraysPerCollection = Math.min(Math.max(arrays, 1), MOST_ARRAYS_PER_COLLECTION);
     this.bytesInRound = isBetweenCalls ? Math.min(this.bytes, AMPLE_BYTES) : 0;
@@ -75,8 +77,13 @@ export class Pacing {
     // A large GPU may gather more than is ample, but only in a loop so quick that collecting would hold it up.
     if (garbage <= pool.garbageBytes) return elapsedMs > 20 * this.collectionMs;
     const workMs = Math.max(garbage / BYTES_PER_MS, elapsedMs);
-    const share = heapBytes() > LARGE_HEAP_BYTES ? COLLECTING_SHARE : garbage > MANY_ARRAYS * largest ? 1 / 4 : 1 / 10;
-    return garbage > AMPLE_BYTES || share * workMs > this.collectionMs;
+    if (isHeapLarge()) return garbage > AMPLE_BYTES + heapBytes() || this.isAffordable();
+    return garbage > AMPLE_BYTES || workMs > (garbage > MANY_ARRAYS * largest ? 4 : 10) * this.collectionMs;
+  }
+
+  /** Whether a collection now would keep to its share of the time. Beside a small heap, one always does. */
+  isAffordable(): boolean {
+    return !isHeapLarge() || COLLECTING_SHARE * (performance.now() - this.collectedAt) > this.collectionMs;
   }
 }
 
@@ -114,7 +121,7 @@ export class FullPacing {
     const excessHandles = handles - 2 * this.handles - OLD_HANDLES;
     if (excessBytes <= 0 && excessHandles <= 0) return false;
     const heap = heapBytes();
-    if (heap <= LARGE_HEAP_BYTES || canAffordFull(COLLECTING_SHARE)) return true;
+    if (!isHeapLarge() || canAffordFull(COLLECTING_SHARE)) return true;
     return excessBytes > SLACK_PER_HEAP_BYTE.bytes * heap || excessHandles > SLACK_PER_HEAP_BYTE.handles * heap;
   }
 }

@@ -7,6 +7,7 @@ import { COLLECTING_SHARE, FullPacing, type Holdings, Pacing } from "./pacing.ts
 import { type Block, openPools, type Pool } from "./pool.ts";
 
 const LEAST_HANDLES = 4096;
+const MOST_HANDLES_OVER = 16 * LEAST_HANDLES;
 const WORTH_A_PAUSE_BYTES = 32 * 2 ** 20;
 /** The share of an idle process's time that goes to looking for arrays that have died since it last looked. */
 const IDLE_SHARE = 1 / 500;
@@ -34,7 +35,7 @@ class Reclaimer {
 
   take(pool: Pool, bytes: number, device: string): Block {
     this.isBetweenCalls = false;
-    if (--this.handleBudget < 0 || this.pacing.isDue(pool, bytes)) this.collect(pool);
+    if (this.hasSpentHandles() || this.pacing.isDue(pool, bytes)) this.collect(pool);
     const block = pool.take(bytes) ?? this.takeUnderPressure(pool, bytes, device);
     this.idleness.noteActivity();
     this.lastPool = pool;
@@ -81,6 +82,10 @@ class Reclaimer {
 
   private get holdings(): Holdings {
     return { bytes: counters.liveBytes, handles: this.liveHandles };
+  }
+
+  private hasSpentHandles(): boolean {
+    return --this.handleBudget < 0 && (this.handleBudget < -MOST_HANDLES_OVER || this.pacing.isAffordable());
   }
 
   private collect(wanting: Pool): void {
