@@ -1,23 +1,99 @@
 import { findLlvm, LLVM_ADVICE } from "@lanewise/compiler";
 import { defaultDevice, devicesOfKind, diskCache } from "@lanewise/core";
-import { reportCblas, threadCount } from "@lanewise/cpu";
+import { reportCblas, reportLapack, threadCount } from "@lanewise/cpu";
 import { reportCublas, reportCufft, reportCusolver, reportNccl } from "@lanewise/cuda";
-import type { LibraryReport } from "@lanewise/native";
-import { reportOneMkl } from "@lanewise/oneapi";
+import { reportMpi } from "@lanewise/distributed";
+import { addon, type LibraryReport, type Miss, missesOf, PLATFORM_PACKAGE } from "@lanewise/native";
+import { reportOneMkl, shimPath } from "@lanewise/oneapi";
 import { array, devices } from "./index.ts";
 
-export interface Diagnosis {
+interface Library {
+  readonly title: string;
+  readonly setting: string;
+  readonly report: () => LibraryReport | null;
+  /** What happens without it, and the command that brings it. */
+  readonly advice: string;
+  /** The kind of GPU without which it is of no use. */
+  readonly serves?: string;
+  /** A place to look that `missesOf` does not know. */
+  readonly firstPlace?: () => string;
+}
+
+const GENERATED = "Products use generated code.";
+const GPU_KINDS = ["cuda", "metal", "oneapi"];
+const IS_MAC = process.platform === "darwin";
+const OPENBLAS = "apt install libopenblas0";
+
+function nvidia(title: string, report: Library["report"], without: string): Library {
+  const advice = `${without} To get it: pip install nvidia-${title.toLowerCase()}-cu12`;
+  return { title, setting: `LANEWISE_${title.toUpperCase()}`, report, advice, serves: "cuda" };
+}
+
+function reportLlvm(): LibraryReport | null {
+  const llvm = findLlvm();
+  return llvm && { path: llvm.path, version: llvm.version };
+}
+
+const LIBRARIES = {
+  llvm: {
+    title: "LLVM",
+    setting: "LANEWISE_LLVM",
+    report: reportLlvm,
+    advice: `The CPU runs plain JavaScript, and CUDA is off. ${LLVM_ADVICE}`,
+    firstPlace: () => PLATFORM_PACKAGE,
+  },
+  blas: {
+    title: "BLAS",
+    setting: "LANEWISE_BLAS",
+    report: reportCblas,
+    advice: `${GENERATED} For faster ones: ${OPENBLAS}`,
+  },
+  lapack: {
+    title: "LAPACK",
+    setting: "LANEWISE_BLAS",
+    report: reportLapack,
+    advice: `The host cannot factorize matrices. To get it: ${OPENBLAS}`,
+    firstPlace: () => "liblapack.so.3",
+  },
+  cublas: nvidia("cuBLAS", reportCublas, GENERATED),
+  cusolver: nvidia("cuSOLVER", reportCusolver, "Factorizations run in the host's LAPACK."),
+  cufft: nvidia("cuFFT", reportCufft, "FFTs use generated code."),
+  nccl: nvidia("NCCL", reportNccl, "Arrays go between ranks through the host."),
+  onemkl: {
+    title: "oneMKL",
+    setting: "LANEWISE_ONEMKL",
+    report: reportOneMkl,
+    advice: `${GENERATED} For faster ones: npx lanewise build-onemkl`,
+    serves: "oneapi",
+    firstPlace: shimPath,
+  },
+  mpi: {
+    title: "MPI",
+    setting: "LANEWISE_MPI",
+    report: reportMpi,
+    advice: `Only jobs of several ranks need it: ${IS_MAC ? "brew install open-mpi" : "apt install openmpi-bin"}`,
+  },
+} satisfies Record<string, Library>;
+
+export type LibraryName = keyof typeof LIBRARIES;
+export const LIBRARY_LIST = Object.entries(LIBRARIES) as [LibraryName, Library][];
+
+export interface MissingLibrary {
+  /** The setting that took the place of a search, as `NAME=value`. */
+  readonly setting: string | null;
+  readonly searched: readonly Miss[];
+  readonly advice: string;
+}
+
+export interface Diagnosis extends Readonly<Record<LibraryName, LibraryReport | null>> {
   /** The devices on which a small computation gave the right answer. */
   readonly devices: { readonly id: string; readonly kind: string; readonly name: string }[];
   readonly defaultDevice: string | null;
   readonly threads: number | null;
-  readonly llvm: LibraryReport | null;
-  readonly blas: LibraryReport | null;
-  readonly cublas: LibraryReport | null;
-  readonly cusolver: LibraryReport | null;
-  readonly cufft: LibraryReport | null;
-  readonly nccl: LibraryReport | null;
-  readonly onemkl: LibraryReport | null;
+  /** Its path. */
+  readonly addon: string | null;
+  /** The libraries that were not found, and that this machine could use. */
+  readonly missing: Partial<Record<LibraryName, MissingLibrary>>;
   /** The disk cache, unless it is turned off. One that cannot be written costs only time. */
   readonly cache: { readonly path: string; readonly kernels: number; readonly whyUnwritable: string | null } | null;
   /** For each kind of GPU of which there is none, why not. That is no fault in itself. */
@@ -25,8 +101,12 @@ export interface Diagnosis {
   readonly problems: string[];
 }
 
-const GENERATED = "Products use generated code.";
-const GPU_KINDS = ["cuda", "metal", "oneapi"];
+function searchFor({ setting, firstPlace, advice }: Library): MissingLibrary {
+  const value = process.env[setting];
+  if (value) return { setting: `${setting}=${value}`, searched: [], advice };
+  const first = firstPlace ? [{ candidate: firstPlace() }] : [];
+  return { setting: null, searched: [...first, ...missesOf(setting)], advice };
+}
 
 export function diagnose(): Diagnosis {
   const problems = new Set<string>();
@@ -39,61 +119,37 @@ export function diagnose(): Diagnosis {
     }
   }
 
-  const working = (attempt(devices) ?? []).filter((device) =>
-    attempt(() => {
+  const addonPath = attempt(() => addon().libraryAt(addon().noteFailure) ?? "unknown");
+  // Without the addon nothing can be looked for, and every probe would fail for that one reason.
+  const probe: typeof attempt = addonPath ? attempt : () => null;
+  const working = (probe(devices) ?? []).filter((device) =>
+    probe(() => {
       const sum = array([1, 2, 3], { device }).square().sum().item();
       if (sum !== 14) throw new Error(`${device} computes 1 + 4 + 9 as ${sum}.`);
       return true;
     }),
   );
-  const llvm = attempt(findLlvm);
-  const absent = GPU_KINDS.flatMap((kind) => {
-    const found = attempt(() => devicesOfKind(kind));
-    return found instanceof Error ? [[kind, found.message]] : [];
-  });
+  const absent: Diagnosis["absent"] = {};
+  for (const kind of GPU_KINDS) {
+    const found = probe(() => devicesOfKind(kind));
+    if (found instanceof Error) absent[kind] = found.message;
+  }
+  const reports = {} as Record<LibraryName, LibraryReport | null>;
+  const missing: Diagnosis["missing"] = {};
+  for (const [name, library] of LIBRARY_LIST) {
+    reports[name] = probe(library.report);
+    if (addonPath && !reports[name] && !(library.serves && absent[library.serves])) missing[name] = searchFor(library);
+  }
   const cache = attempt(diskCache);
   return {
     devices: working.map((device) => ({ id: String(device), kind: device.kind, name: device.name })),
-    defaultDevice: attempt(() => String(defaultDevice())),
+    defaultDevice: probe(() => String(defaultDevice())),
     threads: attempt(threadCount),
-    llvm: llvm && { path: llvm.path, version: llvm.version },
-    blas: attempt(reportCblas),
-    cublas: attempt(reportCublas),
-    cusolver: attempt(reportCusolver),
-    cufft: attempt(reportCufft),
-    nccl: attempt(reportNccl),
-    onemkl: attempt(reportOneMkl),
+    addon: addonPath,
+    ...reports,
+    missing,
     cache: cache && { path: cache.path, kernels: cache.entries().length, whyUnwritable: cache.whyUnwritable() ?? null },
-    absent: Object.fromEntries(absent),
+    absent,
     problems: [...problems],
   };
-}
-
-export function formatDiagnosis(found: Diagnosis): string {
-  const library = (report: LibraryReport | null, advice: string): string =>
-    report ? `${report.version}  ${report.path}` : `not found. ${advice}`;
-  const notes = (id: string): string =>
-    `${id === "cpu" ? `, ${found.threads} threads` : ""}${id === found.defaultDevice ? " (default)" : ""}`;
-  const { cache, absent } = found;
-  const fault = cache?.whyUnwritable ? `. Nothing can be added: ${cache.whyUnwritable}` : "";
-  const rows = [
-    ...found.devices.map(({ id, name }) => [id, name + notes(id)]),
-    ...Object.entries(absent).map(([kind, reason]) => [kind, `none. ${reason}`]),
-    ["LLVM", library(found.llvm, LLVM_ADVICE)],
-    ["BLAS", library(found.blas, `${GENERATED} For faster ones, install OpenBLAS (apt install libopenblas0).`)],
-    ...(absent.cuda
-      ? []
-      : [
-          ["cuBLAS", library(found.cublas, GENERATED)],
-          ["cuSOLVER", library(found.cusolver, "Factorizations run in the host's LAPACK.")],
-          ["cuFFT", library(found.cufft, "FFTs use generated code.")],
-          ["NCCL", library(found.nccl, "Arrays go between ranks through the host.")],
-        ]),
-    ...(absent.oneapi
-      ? []
-      : [["oneMKL", library(found.onemkl, `${GENERATED} For faster ones: lanewise build-onemkl`)]]),
-    ["Cache", cache ? `${cache.kernels} kernels in ${cache.path}${fault}` : "off"],
-    ...found.problems.map((problem) => ["Problem", problem]),
-  ];
-  return rows.map(([label, text]) => `${label.padEnd(11)}${text}`).join("\n");
 }

@@ -2,8 +2,8 @@
 import { copyFileSync, mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { doctor, ROOT, run } from "../commands.js";
+import { LLVM_INPUTS } from "../release/minimal-llvm.js";
 import { unlessUpToDate } from "../up-to-date.js";
-import { LLVM_BINDINGS } from "./minimal-llvm.js";
 import { dependencyFiles, projectFiles } from "./project-files.js";
 import { gatherRuntime } from "./runtime.js";
 
@@ -35,7 +35,7 @@ function whenChanged(name, inputs, make) {
 
 mkdirSync(KIT, { recursive: true });
 const blas = doctor().blas?.path;
-const recipes = ["scripts/gpu-kit/runtime.js", "scripts/gpu-kit/minimal-llvm.js", LLVM_BINDINGS];
+const recipes = ["scripts/gpu-kit/runtime.js", ...LLVM_INPUTS];
 whenChanged("runtime", [...recipes, process.execPath, ...(blas ? [blas] : [])], () => {
   const staging = join(ROOT, ".cache/gpu-kit");
   rmSync(staging, { recursive: true, force: true });

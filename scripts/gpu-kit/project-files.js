@@ -3,7 +3,15 @@ import { join, relative } from "node:path";
 import { MANIFEST, ROOT, run } from "../commands.js";
 
 // Large, and used by neither the tests that run there nor the benchmarks.
-const LEFT_OUT = ["@biomejs/biome", "@vitest/coverage-istanbul", "@vitest/coverage-v8", "tsdown", "vega-datasets"];
+const LEFT_OUT = [
+  "@arethetypeswrong/cli",
+  "publint",
+  "@biomejs/biome",
+  "@vitest/coverage-istanbul",
+  "@vitest/coverage-v8",
+  "tsdown",
+  "vega-datasets",
+];
 
 /** The sources and the build, as paths from the root. */
 export function projectFiles() {

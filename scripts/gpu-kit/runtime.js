@@ -1,7 +1,7 @@
 import { copyFileSync, mkdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import { run } from "../commands.js";
-import { linkMinimalLlvm } from "./minimal-llvm.js";
+import { linkMinimalLlvm } from "../release/minimal-llvm.js";
 
 // The C and C++ libraries must match the loader, so they are kept apart and used only all together.
 const SYSTEM_LIBRARY = /^(ld-linux.*|lib(c|m|dl|rt|pthread|gcc_s|stdc\+\+))\.so/;

@@ -17,7 +17,7 @@ export function installDependencies() {
 }
 
 export function buildAddon() {
-  const inputs = ["packages/native/addon", "packages/native/binding.gyp"];
+  const inputs = ["packages/native/addon", "packages/native/binding.gyp", "packages/native/install.js"];
   unlessUpToDate("addon", { inputs, outputs: [MANIFEST.imports["#addon"]] }, () => {
     console.error("Compiling the native addon…");
     // Through npm, which puts its own node-gyp on the PATH.

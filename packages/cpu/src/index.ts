@@ -8,6 +8,7 @@ import { ScriptDriver } from "./script-driver.ts";
 
 export { reportCblas } from "./cblas.ts";
 export { threadCount } from "./host.ts";
+export { reportLapack } from "./lapack.ts";
 export { shareCores } from "./queue.ts";
 
 const openScript: DeviceOffer["open"] = () => ({

@@ -8,7 +8,7 @@ import {
   type Solver,
   type SolverCall,
 } from "@lanewise/core";
-import { addon, findLibrary, type SharedLibrary } from "@lanewise/native";
+import { addon, findLibrary, type LibraryReport, type SharedLibrary } from "@lanewise/native";
 import { findCblas } from "./cblas.ts";
 import type { ForeignArgument, ForeignRun } from "./foreign-calls.ts";
 import { type Argument, INVOCATIONS, type Invocation, WORK_ARRAYS, type WorkArray } from "./lapack-routines.ts";
@@ -150,6 +150,14 @@ export function findLapack(): SharedLibrary | null {
   if (found?.has("openblas_set_num_threads"))
     found.bind({ openblas_set_num_threads: "void (int)" }).openblas_set_num_threads(1);
   return found;
+}
+
+export function reportLapack(): LibraryReport | null {
+  const library = findLapack();
+  if (!library) return null;
+  const parts = [[0], [0], [0]];
+  if (library.has("ilaver_")) library.declare("ilaver_", "void (_Out_ int *, _Out_ int *, _Out_ int *)")(...parts);
+  return { path: library.pathOf("dgesdd_"), version: parts[0][0] ? parts.join(".") : "unknown" };
 }
 
 function solverOf<Memory>(run: Lapack<Memory>["run"]): Required<Solver<Memory>> {

@@ -94,7 +94,12 @@ export class DriverApi {
 
   constructor() {
     const library = findLibrary(["libcuda.so.1"], (candidate) => candidate.has("cuInit"));
-    if (!library) throw new DeviceError("NVIDIA's driver (libcuda.so.1) is not installed.");
+    if (!library) {
+      throw new DeviceError(
+        "NVIDIA's driver (libcuda.so.1) is not installed, or not on the loader's path. If there is such a GPU: " +
+          "apt install nvidia-driver (Debian), ubuntu-drivers install (Ubuntu), or docker run --gpus all.",
+      );
+    }
     const missing = Object.keys(DRIVER_PROTOTYPES).find((name) => name !== UUID_FUNCTION && !library.has(name));
     if (missing) throw new DeviceError(`NVIDIA's driver has no ${missing}. Install one for CUDA 11 or later.`);
     this.file = library;

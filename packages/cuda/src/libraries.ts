@@ -95,8 +95,7 @@ function* candidates({ stem, needs }: Library<string>, releases: readonly Releas
   for (const folder of libraryFolders()) {
     for (const release of releases) {
       const path = join(folder, fileOf(stem, release));
-      if (!existsSync(path)) continue;
-      loadFromOtherWheels(needs, folder, release);
+      if (existsSync(path)) loadFromOtherWheels(needs, folder, release);
       yield path;
     }
   }

@@ -1,7 +1,6 @@
-import { createRequire } from "node:module";
 import type { DType } from "@lanewise/core";
 import { errors, show } from "@lanewise/core/values";
-import { addon } from "@lanewise/native";
+import { addon, installed } from "@lanewise/native";
 import type * as Crc from "crc-32";
 import type { Mpi } from "./mpi.ts";
 import type { Waiting } from "./waiting.ts";
@@ -69,7 +68,7 @@ export class Agreement {
   private readonly waiting: Waiting;
   /** Whether the rank failed, a checksum, and its complement, whose maximum gives the minimum. */
   private readonly vote = new Int32Array(new ArrayBuffer(12));
-  private readonly crc = createRequire(import.meta.url)("crc-32") as typeof Crc;
+  private readonly crc = installed()("crc-32") as typeof Crc;
 
   constructor(mpi: Mpi, waiting: Waiting) {
     this.mpi = mpi;

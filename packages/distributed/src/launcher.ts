@@ -1,6 +1,6 @@
 import { delimiter, join } from "node:path";
 import { configuredLibrary, DeviceError } from "@lanewise/core";
-import { findConfiguredLibrary, type SharedLibrary } from "@lanewise/native";
+import { findConfiguredLibrary, type LibraryReport, type SharedLibrary, textIn } from "@lanewise/native";
 import { type Abi, abiOf, MPICH, OPEN_MPI } from "./mpi-abi.ts";
 
 /** What started this process. */
@@ -38,6 +38,19 @@ function* candidates(abis: readonly Abi[]): Iterable<string> {
 export function findMpi(abis: readonly Abi[] = [OPEN_MPI, MPICH]): SharedLibrary | undefined {
   const requirement = { description: "MPICH or Open MPI", isUsable: (library: SharedLibrary) => !!abiOf(library) };
   return configuredLibrary(() => findConfiguredLibrary("LANEWISE_MPI", candidates(abis), requirement));
+}
+
+/** MPICH's MPI_MAX_LIBRARY_VERSION_STRING, which is the larger. */
+const VERSION_BYTES = 8192;
+
+export function reportMpi(): LibraryReport | null {
+  const library = findMpi();
+  if (!library) return null;
+  const text = new Uint8Array(VERSION_BYTES);
+  // One of the few calls that MPI allows before it has been started.
+  library.declare("MPI_Get_library_version", "int (char *, _Out_ int *)")(text, [0]);
+  const number = /\d+\.\d[\w.]*/.exec(textIn(text))?.[0] ?? "unknown";
+  return { path: library.pathOf("MPI_Get_library_version"), version: `${abiOf(library)?.name} ${number}` };
 }
 
 export function requireMpi({ abis }: Launcher): SharedLibrary {

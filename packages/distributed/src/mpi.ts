@@ -1,6 +1,5 @@
 import { writeSync } from "node:fs";
-import { createRequire } from "node:module";
-import { addon, type Bindings, type SharedLibrary } from "@lanewise/native";
+import { addon, type Bindings, installed, type SharedLibrary } from "@lanewise/native";
 import type * as Koffi from "koffi";
 import { type Abi, abiOf, type Constant, prototypesFor } from "./mpi-abi.ts";
 
@@ -24,7 +23,7 @@ export const fixedNumbers = (length: number): Float64Array => new Float64Array(n
 
 /** koffi is loaded only by a job, and is safe there, since only the main thread can join one. */
 function bind<Prototypes extends Record<string, string>>(path: string, prototypes: Prototypes): Bindings<Prototypes> {
-  const file = (createRequire(import.meta.url)("koffi") as typeof Koffi).load(path);
+  const file = (installed()("koffi") as typeof Koffi).load(path);
   const functions = Object.entries(prototypes).map(([name, prototype]) => [
     name,
     file.func(prototype.replace("(", ` ${name}(`)),

@@ -1,5 +1,4 @@
-import { createRequire } from "node:module";
-import { fileURLToPath } from "node:url";
+import { installed, PLATFORM, PLATFORM_PACKAGE } from "./installed.ts";
 
 /** How a job runs: spread over the threads; on this one if the queue is idle; or by itself, with a library's threads. */
 export const MANNER = { shared: 0, small: 1, alone: 2 } as const;
@@ -34,7 +33,7 @@ export interface Addon {
   bind(routine: number, letters: string): (...args: unknown[]) => bigint | null;
   view(address: number, length: number): ArrayBuffer;
   textAt(address: number): string;
-  /** The address of `void handler(void *report, void *record)`, which `addon.cc` describes. */
+  /** The address of `void handler(void *report, void *record)`, which `library-functions.h` describes. */
   readonly noteFailure: number;
   /** Calls `void routine()` unless some thread has, and returns once that call is over. */
   callOnce(routine: number): void;
@@ -89,15 +88,23 @@ export function addon(): Addon {
   return loaded;
 }
 
+/** One that was compiled on this machine comes first. */
 function load(): Addon {
-  try {
-    // Node loads an addon once, even where a test runner or a bundler has loaded this module twice.
-    return createRequire(fileURLToPath(import.meta.url))("#addon").create();
-  } catch (cause) {
-    throw new Error(
-      "Lanewise's native addon is missing or unusable. It is built by the package's install script, which needs " +
-        "a C++ compiler: run `npm rebuild lanewise`, or `pnpm approve-builds`.",
-      { cause },
-    );
+  const faults: Error[] = [];
+  for (const name of ["#addon", `#prebuilt/${PLATFORM}`]) {
+    try {
+      // Node loads an addon once, even where a test runner or a bundler has loaded this module twice.
+      return installed()(name).create();
+    } catch (error) {
+      faults.push(error as Error);
+    }
   }
+  const refusal = faults.find((fault) => (fault as NodeJS.ErrnoException).code === "ERR_DLOPEN_FAILED");
+  throw new Error(
+    `Lanewise's native addon ${refusal ? `does not load: ${refusal.message}` : "is missing"}. ` +
+      `Install the release for ${PLATFORM}, which has it prebuilt and comes with ${PLATFORM_PACKAGE}. ` +
+      "Or compile it: `npm rebuild lanewise`, or `pnpm approve-builds`. " +
+      "A bundle needs lanewise in a node_modules folder beside it or above it.",
+    { cause: refusal ?? faults[0] },
+  );
 }

@@ -1,4 +1,4 @@
-import { createRequire } from "node:module";
+import { installed } from "./installed.ts";
 
 interface Builtins {
   child_process: typeof import("node:child_process");
@@ -6,9 +6,8 @@ interface Builtins {
   v8: typeof import("node:v8");
   vm: typeof import("node:vm");
   worker_threads: typeof import("node:worker_threads");
+  zlib: typeof import("node:zlib");
 }
 
-const require = createRequire(import.meta.url);
-
 /** One of Node's modules, loaded on first use, since each would add a millisecond or two to every start. */
-export const builtin = <Name extends keyof Builtins>(name: Name): Builtins[Name] => require(`node:${name}`);
+export const builtin = <Name extends keyof Builtins>(name: Name): Builtins[Name] => installed()(`node:${name}`);

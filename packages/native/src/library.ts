@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { addon } from "./addon.ts";
 import { type ForeignFunction, foreignFunction } from "./prototypes.ts";
 
@@ -54,22 +55,45 @@ export class SharedLibrary {
   }
 }
 
+/** A path or a name that was tried in vain. */
+export interface Miss {
+  readonly candidate: string;
+  /** Why it would not do, if it is there at all. */
+  readonly refusal?: string;
+}
+
+/** The loaders of Linux and macOS say it differently. Linux's begins with the missing file, which may be a dependency. */
+const saysAbsent = (message: string, candidate: string): boolean =>
+  message.startsWith(`${candidate}: cannot open shared object file: No such`) ||
+  (message.includes("(no such file") && !existsSync(candidate));
+
 /** The first candidate that loads and that `isUsable` accepts. */
 export function findLibrary(
   candidates: Iterable<string>,
   isUsable: (library: SharedLibrary) => boolean,
+  onMiss?: (miss: Miss) => void,
 ): SharedLibrary | undefined {
   for (const candidate of candidates) {
+    // A missing addon must not pass for a missing library.
+    addon();
     let library: SharedLibrary;
     try {
       library = new SharedLibrary(candidate);
-    } catch {
+    } catch (error) {
+      const { message } = error as Error;
+      onMiss?.(saysAbsent(message, candidate) ? { candidate } : { candidate, refusal: message });
       continue;
     }
     if (isUsable(library)) return library;
+    onMiss?.({ candidate, refusal: "Lanewise cannot use this version or build" });
   }
   return undefined;
 }
+
+const misses = new Map<string, Miss[]>();
+
+/** What the last search for the library of this setting tried in vain. */
+export const missesOf = (setting: string): readonly Miss[] => misses.get(setting) ?? [];
 
 /** A setting names a library that cannot be used. */
 export class LibrarySettingError extends Error {}
@@ -81,7 +105,11 @@ export function findConfiguredLibrary(
   requirement: { readonly description: string; readonly isUsable: (library: SharedLibrary) => boolean },
 ): SharedLibrary | undefined {
   const path = process.env[setting];
-  if (!path) return findLibrary(candidates, requirement.isUsable);
+  if (!path) {
+    const tried: Miss[] = [];
+    misses.set(setting, tried);
+    return findLibrary(candidates, requirement.isUsable, (miss) => tried.push(miss));
+  }
   if (path === "none") return undefined;
   let reason = `it is not ${requirement.description}`;
   try {

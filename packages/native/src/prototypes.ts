@@ -19,7 +19,7 @@ function letterOf(type: string): string {
 }
 
 /** The result's type and the parameters' types in a prototype without a name: `"int (void *, _Out_ size_t *)"`. */
-export function typesIn(prototype: string): [result: string, ...parameters: string[]] {
+function typesIn(prototype: string): [result: string, ...parameters: string[]] {
   const [result, ...parameters] = prototype.split(/[(,)]/).map((type) => type.trim());
   return [result, ...parameters.filter(Boolean)];
 }

@@ -6,6 +6,7 @@ import { OneApiDriver } from "./oneapi-driver.ts";
 
 export { reportOneMkl } from "./onemkl.ts";
 export { buildOneMkl } from "./onemkl-build.ts";
+export { shimPath } from "./onemkl-library.ts";
 
 /** Best first: at 32, the subgroups of users' kernels are the device's own. */
 const SUBGROUP_SIZES = [32, 16, 8];

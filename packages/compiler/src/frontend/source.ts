@@ -1,4 +1,4 @@
-import { createRequire } from "node:module";
+import { installed } from "@lanewise/native";
 import type * as Acorn from "acorn";
 
 export type FunctionNode = Acorn.FunctionExpression | Acorn.ArrowFunctionExpression | Acorn.FunctionDeclaration;
@@ -12,7 +12,7 @@ export const MAX_NESTING = 1000;
 const FRAME_WIDTH = 100;
 
 /** The children of a syntax node. */
-export function childrenOf(node: Acorn.Node): Acorn.AnyNode[] {
+function childrenOf(node: Acorn.Node): Acorn.AnyNode[] {
   return Object.values(node)
     .flat()
     .filter((child) => typeof child?.type === "string");
@@ -148,7 +148,7 @@ export class FunctionSource {
 
 function parse(text: string): Acorn.Expression {
   // Loaded on first use, since most programs compile no function.
-  const acorn: typeof Acorn = createRequire(import.meta.url)("acorn");
+  const acorn: typeof Acorn = installed()("acorn");
   try {
     return acorn.parseExpressionAt(text, 0, { ecmaVersion: "latest" });
   } catch (cause) {

@@ -1,10 +1,9 @@
-import { createRequire } from "node:module";
 import type * as Zlib from "node:zlib";
+import { builtin, installed } from "@lanewise/native";
 import type * as Minizlib from "minizlib";
 import type { Origin, Source } from "./files.ts";
 
 // Everything here is loaded on first use, since it would slow every start.
-const require = createRequire(import.meta.url);
 
 /** Deflate expands at most this many times. */
 export const MOST_EXPANSION = 1032;
@@ -14,13 +13,13 @@ const INPUT_BYTES = 2 ** 15;
 
 /** Continues a CRC-32. Node has one of its own, ten times as fast, from 20.15 on. */
 export function checksum(bytes: Uint8Array, before: number): number {
-  const { crc32 } = require("node:zlib") as Partial<typeof Zlib>;
-  return crc32 ? crc32(bytes, before) : require("crc-32").buf(bytes, before) >>> 0;
+  const { crc32 } = builtin("zlib") as Partial<typeof Zlib>;
+  return crc32 ? crc32(bytes, before) : installed()("crc-32").buf(bytes, before) >>> 0;
 }
 
 /** Deflated pieces end on a whole byte, so that they join into one stream. */
 export function deflate(bytes: Uint8Array): Uint8Array {
-  const zlib = require("node:zlib") as typeof Zlib;
+  const zlib = builtin("zlib");
   return zlib.deflateRawSync(bytes, { finishFlush: zlib.constants.Z_SYNC_FLUSH, chunkSize: 2 ** 17 });
 }
 
@@ -29,7 +28,7 @@ export const DEFLATE_END = Uint8Array.of(3, 0);
 
 /** The `length` bytes that `input` is said to inflate to. Node's own streams cannot be driven synchronously. */
 export function inflated(origin: Origin, input: Source, length: number): Source {
-  const { InflateRaw } = require("minizlib") as typeof Minizlib;
+  const { InflateRaw } = installed()("minizlib") as typeof Minizlib;
   const stream = new InflateRaw({ chunkSize: 2 ** 17 } as Minizlib.ZlibOptions);
   const ready: Uint8Array[] = [];
   const room = Buffer.allocUnsafe(Math.min(input.length, INPUT_BYTES));

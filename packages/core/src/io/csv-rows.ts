@@ -1,14 +1,13 @@
 import { constants } from "node:buffer";
 import { readFileSync, statSync } from "node:fs";
-import { createRequire } from "node:module";
+import { installed } from "@lanewise/native";
 import type * as Papa from "papaparse";
 import { show } from "../errors.ts";
 import { kindOfCell } from "./csv-numbers.ts";
 import type { Origin } from "./files.ts";
 
 // The libraries are loaded on first use, since they would slow every start.
-const require = createRequire(import.meta.url);
-export const papa = (): typeof Papa => require("papaparse");
+export const papa = (): typeof Papa => installed()("papaparse");
 
 /** In order of preference. A space stands for any run of spaces and tabs, and is the last resort. */
 const SEPARATORS = ["\t", ";", "|", ","];
@@ -25,7 +24,7 @@ export interface Row {
 
 /** A file's text, with one kind of line end. */
 export function readText(origin: Origin, path: string, encoding: unknown = "utf-8"): string {
-  const { decode, labelToName } = require("whatwg-encoding");
+  const { decode, labelToName } = installed()("whatwg-encoding");
   const name = typeof encoding === "string" && labelToName(encoding);
   if (!name) throw new RangeError(`loadCsv: ${show(encoding)} is not an encoding. Use one such as "windows-1252".`);
   const status = statSync(path);

@@ -1,4 +1,4 @@
-import { createRequire } from "node:module";
+import { installed } from "@lanewise/native";
 import { ShapeError, show } from "../errors.ts";
 import { type Layout, rowMajorStrides, spanOf } from "../layout/layout.ts";
 import { checkShape, type Shape, sizeOf } from "../layout/shape.ts";
@@ -44,5 +44,5 @@ export function fromNdarray(operation: string, source: NdarrayLike): [TypedArray
 }
 
 export function toNdarray(elements: TypedArray, shape: Shape): unknown {
-  return createRequire(import.meta.url)("ndarray")(elements, [...shape]);
+  return installed()("ndarray")(elements, [...shape]);
 }

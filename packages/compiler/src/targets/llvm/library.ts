@@ -2,7 +2,9 @@ import {
   addon,
   type Bindings,
   findConfiguredLibrary,
+  installed,
   type LibraryReport,
+  PLATFORM_PACKAGE,
   type SharedLibrary,
   textIn,
   Will,
@@ -174,7 +176,15 @@ function versionOf(library: SharedLibrary): string {
   return parts.join(".");
 }
 
-function candidates(): string[] {
+function packaged(): string[] {
+  try {
+    return [installed().resolve(PLATFORM_PACKAGE)];
+  } catch {
+    return [];
+  }
+}
+
+function systemCandidates(): string[] {
   const majors = Array.from({ length: NEWEST - OLDEST + 1 }, (_, age) => NEWEST - age);
   // The library's name changed with 18.
   if (process.platform !== "darwin")
@@ -195,11 +205,12 @@ function isUsable(library: SharedLibrary): boolean {
 
 let found: Llvm | null | undefined;
 
-/** The libLLVM that `LANEWISE_LLVM` names, or else the system's newest. */
+/** The libLLVM that `LANEWISE_LLVM` names, or else the platform package's, or else the system's newest. */
 export function findLlvm(): Llvm | null {
   if (found === undefined) {
     const description = `libLLVM ${OLDEST} to ${NEWEST}`;
-    const library = findConfiguredLibrary("LANEWISE_LLVM", candidates(), { description, isUsable });
+    const candidates = [...packaged(), ...systemCandidates()];
+    const library = findConfiguredLibrary("LANEWISE_LLVM", candidates, { description, isUsable });
     found = library ? new Llvm(library) : null;
   }
   return found;
@@ -207,6 +218,6 @@ export function findLlvm(): Llvm | null {
 
 /** How to get libLLVM, for messages. */
 export const LLVM_ADVICE =
-  `Install libLLVM ${OLDEST} to ${NEWEST} ` +
-  `(${process.platform === "darwin" ? `brew install llvm@${NEWEST}` : "on Debian or Ubuntu, apt install libllvm19"}), ` +
-  "or set LANEWISE_LLVM to its path.";
+  `Install libLLVM: the package ${PLATFORM_PACKAGE} from Lanewise's release, or the system's, ${OLDEST} to ${NEWEST} ` +
+  `(${process.platform === "darwin" ? `brew install llvm@${NEWEST}` : "on Debian or Ubuntu, apt install libllvm19"}). ` +
+  "Or set LANEWISE_LLVM to its path.";
