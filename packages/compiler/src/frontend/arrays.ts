@@ -39,7 +39,7 @@ export function elementFrom(numbers: Numbers, type: ElementType, [real, imaginar
 }
 
 /** Runs `use` on an element's offset if the indices are in range, and otherwise records the failure. */
-export function atElement(
+function atElement(
   context: Context,
   array: ArrayValue,
   indices: Numeric[],

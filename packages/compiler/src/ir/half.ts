@@ -3,8 +3,8 @@ export const HALF_FRACTION_BITS = { float16: 10, bfloat16: 7 } as const;
 
 export type HalfType = keyof typeof HALF_FRACTION_BITS;
 
-export const halfBias = (type: HalfType): number => 2 ** (14 - HALF_FRACTION_BITS[type]) - 1;
-export const halfInfinity = (type: HalfType): number => (2 * halfBias(type) + 1) << HALF_FRACTION_BITS[type];
+const halfBias = (type: HalfType): number => 2 ** (14 - HALF_FRACTION_BITS[type]) - 1;
+const halfInfinity = (type: HalfType): number => (2 * halfBias(type) + 1) << HALF_FRACTION_BITS[type];
 
 const double = new Float64Array(1);
 const doubleWords = new Uint32Array(double.buffer);

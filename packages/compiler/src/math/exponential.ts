@@ -31,7 +31,7 @@ export function splitExp(x: Term, offset: number): { power: Term; remainder: Ter
 }
 
 /** Keeps x between these multiples of ln(2). A NaN passes, being the second operand. */
-export function clampOctaves(x: Term, least: number, greatest: number): Term {
+function clampOctaves(x: Term, least: number, greatest: number): Term {
   return x.like(least * Math.LN2).max(x.like(greatest * Math.LN2).min(x));
 }
 

@@ -6,7 +6,7 @@ const SLOTS = 1024;
 /** While a read is awaited, the checks of this many buffers may stay open, so that the event loop need not wait. */
 const MOST_OPEN_BUFFERS = 64;
 /** The most 64-bit words of evidence that a check has. */
-export const EVIDENCE_WORDS = 6;
+const EVIDENCE_WORDS = 6;
 
 /** A check with its place on the device. A kernel that finds a fault writes evidence there, whose first word is not zero. */
 export interface OpenCheck extends Check {

@@ -9,7 +9,7 @@ import { blasLayoutOf, multiply, type ProductForm, transposedRegion } from "../s
 import { reduce } from "../schedules/reduction.ts";
 import { type Fold, foldOf } from "./folds.ts";
 import { Fuser } from "./fuse.ts";
-import { current, type Node, type Pending, type ReduceWork, releaseOperands } from "./nodes.ts";
+import { current, type Node, type Pending, type ReduceWork, releaseOperands, type Work } from "./nodes.ts";
 import { holdsRows } from "./rows.ts";
 
 const isReduction = (node: Node): node is Pending => node.kind === "pending" && node.work.kind === "reduce";
@@ -23,27 +23,35 @@ export function fuserFor(device: Device, shape: Node["shape"], node: Node, takes
   return new Fuser(runtime, shape);
 }
 
-/** Computes the products below a node, which is then one like any other. */
-export function storeProducts(device: Device, node: Pending): void {
-  for (const operand of node.operands.map(current)) {
-    if (operand.kind !== "pending" || !operand.holdsProduct) continue;
-    if (operand.work.kind === "product") store(device, operand);
-    else storeProducts(device, operand);
-  }
-  // Only now, since a failure leaves some for the next try.
-  node.holdsProduct = false;
+/** Makes the walk that computes the nodes of one kind below a node, which is then one like any other. */
+function storingBelow(kind: Work["kind"], holds: (node: Pending) => unknown, forget: (node: Pending) => void) {
+  return function storeBelow(device: Device, node: Pending): void {
+    for (const given of node.operands) {
+      const operand = current(given);
+      if (operand.kind !== "pending" || !holds(operand)) continue;
+      if (operand.work.kind === kind) store(device, operand);
+      else storeBelow(device, operand);
+    }
+    // Only now, since a failure leaves some for the next try.
+    forget(node);
+  };
 }
 
-/** Computes the reductions of rows below a node. */
-export function storeRowReductions(device: Device, node: Pending): void {
-  for (const given of node.operands) {
-    const operand = current(given);
-    if (operand.kind !== "pending" || !operand.rows) continue;
-    if (operand.work.kind === "reduce") store(device, operand);
-    else storeRowReductions(device, operand);
-  }
-  node.rows = undefined;
-}
+export const storeProducts = storingBelow(
+  "product",
+  (node) => node.holdsProduct,
+  (node) => {
+    node.holdsProduct = false;
+  },
+);
+
+export const storeRowReductions = storingBelow(
+  "reduce",
+  (node) => node.rows,
+  (node) => {
+    node.rows = undefined;
+  },
+);
 
 /**
  * Queues one kernel that takes a row at a time through the reductions in an expression, which it stores, and writes the

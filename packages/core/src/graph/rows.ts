@@ -7,7 +7,7 @@ import { current, type Node, type Pending } from "./nodes.ts";
 const LEAST_ELEMENTS = 2 ** 18;
 
 /** Whether a new node is such a reduction. */
-export function reducesRows({ schedules }: Device, { work, operands }: Pending): boolean {
+function reducesRows({ schedules }: Device, { work, operands }: Pending): boolean {
   if (work.kind !== "reduce" || !schedules.rows || work.axes.length !== 1) return false;
   const { shape } = operands[0];
   const last = shape.length - 1;

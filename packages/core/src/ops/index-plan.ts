@@ -67,7 +67,7 @@ const isBasic = (index: unknown): index is number | bigint | string | Slice | nu
   index instanceof Slice;
 
 /** An index that is not a basic one, as an array, a list or a mask. */
-export function advancedIndex(operation: string, x: Value, given: unknown): Value | HostList | Mask | Positions {
+function advancedIndex(operation: string, x: Value, given: unknown): Value | HostList | Mask | Positions {
   if (given instanceof Positions) return given;
   if (!(given instanceof Value || Array.isArray(given) || isTypedArray(given) || typeof given === "boolean")) {
     throw new IndexError(

@@ -38,8 +38,7 @@ export interface Bins {
   readonly index: Value;
 }
 
-export const isCount = (bins: unknown): boolean =>
-  isLiteral(bins) || (bins instanceof Value && bins.shape.length === 0);
+const isCount = (bins: unknown): boolean => isLiteral(bins) || (bins instanceof Value && bins.shape.length === 0);
 
 function givenRange(operation: string, given: unknown): number[] {
   const ends = given instanceof Value && given.shape.length === 1 ? [...download(given)].map(Number) : given;

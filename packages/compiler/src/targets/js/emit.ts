@@ -177,7 +177,7 @@ function block(statements: Block): string {
 }
 
 /** The source of a function body that, given `runtime`, returns the kernel. */
-export function emitJs(kernel: Kernel): string {
+function emitJs(kernel: Kernel): string {
   const memories = kernel.memories.map((memory) => {
     const contents = "values" in memory ? `[${memory.values.map(literal)}]` : "length" in memory && memory.length;
     return `const ${name(memory)} = new ${TYPED_ARRAYS[memory.type as BasicType].name}(${contents});`;
