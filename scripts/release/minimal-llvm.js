@@ -45,6 +45,10 @@ function functionsCalled() {
   return [...new Set([...named, ...initialisers])];
 }
 
+// LLVM's one use of glibc 2.36, which would rule out Ubuntu 22.04. It is not exported.
+const ARC4RANDOM = `#include <sys/random.h>
+  extern "C" unsigned arc4random() { unsigned bits = 0; getentropy(&bits, sizeof bits); return bits; }`;
+
 /** Each linker's list of exports, and its flags. Both fail if a function is not defined. */
 const LINKERS = {
   linux: (names, listFile) => ({
@@ -52,7 +56,9 @@ const LINKERS = {
     flags: [
       ...["-shared", "-s", `-Wl,--version-script=${listFile},--gc-sections,--as-needed,--no-undefined`],
       ...names.map((name) => `-Wl,--require-defined=${name}`),
+      ...["-fPIC", "-x", "c++", "-", "-x", "none"],
     ],
+    input: ARC4RANDOM,
     // By their run-time names, so that no development packages are needed.
     libraries: ["-l:libz.so.1", "-l:libzstd.so.1"],
   }),
@@ -72,8 +78,8 @@ const LINKERS = {
 export function linkMinimalLlvm(output) {
   const archives = config("--libfiles", ...COMPONENTS).split(/\s+/);
   const listFile = `${output}.exports`;
-  const { list, flags, libraries } = LINKERS[process.platform](functionsCalled(), listFile);
+  const { list, flags, input, libraries } = LINKERS[process.platform](functionsCalled(), listFile);
   writeFileSync(listFile, list);
-  run(["c++", "-o", output, ...flags, ...archives, ...libraries]);
+  run(["c++", "-o", output, ...flags, ...archives, ...libraries], { input });
   rmSync(listFile);
 }

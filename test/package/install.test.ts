@@ -1,31 +1,9 @@
-import { execFile } from "node:child_process";
-import { cpSync, existsSync, mkdirSync, mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdtempSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { fileURLToPath, pathToFileURL } from "node:url";
-import { promisify } from "node:util";
+import { pathToFileURL } from "node:url";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-
-const ROOT = fileURLToPath(new URL("../..", import.meta.url));
-const INSTALL_TIMEOUT = 600_000;
-
-// A user's shell has neither the settings that `npm test` exports nor the checkout's tools on its PATH.
-const environment = {
-  ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(npm_|GIT_|NODE_PATH$)/.test(name))),
-  PATH: process.env.PATH?.split(":")
-    .filter((folder) => !folder.includes("node_modules"))
-    .join(":"),
-  LANEWISE_DEVICE: "cpu",
-};
-
-async function run(cwd: string, program: string, ...parameters: string[]): Promise<string> {
-  try {
-    return (await promisify(execFile)(program, parameters, { cwd, env: environment })).stdout;
-  } catch (error) {
-    // The compiler explains itself on stdout.
-    throw new Error(`${error}${(error as { stdout: string }).stdout}`);
-  }
-}
+import { INSTALL_TIMEOUT, newProject, PROGRAM_RESULTS, ROOT, run } from "./user.ts";
 
 const scratch = mkdtempSync(join(tmpdir(), "lanewise-package-"));
 afterAll(() => rmSync(scratch, { recursive: true }), INSTALL_TIMEOUT);
@@ -56,22 +34,12 @@ describe.each([
   const project = join(scratch, source.name);
 
   beforeAll(async () => {
-    mkdirSync(project);
-    cpSync(fileURLToPath(new URL("project", import.meta.url)), project, { recursive: true });
-    writeFileSync(join(project, "package.json"), JSON.stringify({ private: true, type: "module" }));
+    newProject(project);
     await run(project, "npm", "install", "--prefer-offline", await source());
   }, INSTALL_TIMEOUT);
 
   test("the library computes, exchanges with ndarray, and keeps its class names", async () => {
-    expect(JSON.parse(await run(project, process.execPath, "program.js"))).toEqual({
-      product: [
-        [10, 14],
-        [14, 20],
-      ],
-      corner: 20,
-      className: "CpuArray",
-      errorName: "ShapeError",
-    });
+    expect(JSON.parse(await run(project, process.execPath, "program.js"))).toEqual(PROGRAM_RESULTS);
   });
 
   test("the command reports the CPU", async () => {
