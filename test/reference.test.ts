@@ -1,16 +1,17 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { readEntries } from "../scripts/reference/entries.ts";
 import { pageOf } from "../scripts/reference/page.ts";
 
 const entries = readEntries();
 
-test("every export has a doc comment, or members that have one", () => {
-  const bare = entries.filter(({ kind, members }) => kind !== "type" || !members.some(({ comment }) => comment));
+test("every export has a doc comment", () => {
   const inNamespaces = entries.flatMap(({ kind, members }) => (kind === "namespace" ? members : []));
-  expect([...bare, ...inNamespaces].filter(({ comment }) => !comment).map(({ name }) => name)).toEqual([]);
+  expect([...entries, ...inNamespaces].filter(({ comment }) => !comment).map(({ name }) => name)).toEqual([]);
 });
 
-test("docs/reference.md is what `pnpm reference` writes", () => {
-  expect(readFileSync(new URL("../docs/reference.md", import.meta.url), "utf8")).toBe(pageOf(entries));
+test("docs/reference.md is what `pnpm reference` writes: a stale one is rewritten, and in CI is a failure", () => {
+  const [file, page] = [new URL("../docs/reference.md", import.meta.url), pageOf(entries)];
+  if (!process.env.CI && readFileSync(file, "utf8") !== page) writeFileSync(file, page);
+  expect(readFileSync(file, "utf8")).toBe(page);
 });

@@ -30,12 +30,13 @@ export function readEntries(): Entry[] {
     checker.getExportsOfModule(checker.getSymbolAtLocation(program.getSourceFile(path) as ts.Node) as ts.Symbol);
   const resolve = (symbol: ts.Symbol) =>
     symbol.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol;
+  const lastAliasOf = (symbol: ts.Symbol): ts.Symbol => {
+    const next = symbol.flags & ts.SymbolFlags.Alias ? checker.getImmediateAliasedSymbol(symbol) : undefined;
+    return next && next.flags & ts.SymbolFlags.Alias ? lastAliasOf(next) : symbol;
+  };
   const commentOf = (symbol?: ts.Symbol) =>
     ts.displayPartsToString(symbol?.getDocumentationComment(checker)).replace(/\s*\n\s*/g, " ");
   const fileOf = (symbol: ts.Symbol) => symbol.declarations?.[0]?.getSourceFile().fileName ?? "";
-
-  const table = join(ROOT, "packages/core/src/ops/elementwise.ts");
-  const elementwise = new Map(exportsOf(table).map((symbol) => [symbol.name, symbol]));
 
   /** The names of a call's parameters, with a `?` on optional ones, and their types. A rest tuple is spelt out. */
   function parametersOf(signature: ts.Signature): [string, ts.Type][][] {
@@ -81,7 +82,6 @@ export function readEntries(): Entry[] {
     const type = isValue ? checker.getTypeOfSymbol(symbol) : checker.getDeclaredTypeOfSymbol(symbol);
     const signatures = type.getCallSignatures();
     const kind = given.declarations?.some(ts.isTypeOnlyExportDeclaration) ? "type" : kindOf(symbol, type);
-    const isElementwise = kind === "function" && !commentOf(symbol) && elementwise.has(name);
     const forms = (kind === "type" ? [] : signatures).flatMap(parametersOf);
     const options = forms.flat().flatMap(([name, type]) => optionsIn(type, name.startsWith("options")));
 
@@ -95,13 +95,13 @@ export function readEntries(): Entry[] {
     const isOwn = (member: ts.Symbol) =>
       kind !== "type" || symbol.declarations?.includes(member.declarations?.[0].parent as ts.Declaration);
     const comment =
-      commentOf(isElementwise ? elementwise.get(name) : symbol) ||
+      commentOf(symbol) ||
       commentOf(shorthand && resolve(shorthand)) ||
-      commentAbove(given.declarations?.[0]);
+      commentAbove(lastAliasOf(given).declarations?.[0]);
     return {
       name,
       kind,
-      file: isElementwise ? table : fileOf(symbol),
+      file: fileOf(symbol),
       comment,
       bases: kind === "type" ? basesOf(symbol) : [],
       calls: [...new Set(forms.map((form) => form.map(([name]) => name).join(", ")))],

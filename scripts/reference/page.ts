@@ -4,7 +4,7 @@ import type { Entry } from "./entries.ts";
 /** Each section's title, and the source files or namespaces that it lists. */
 const SECTIONS = {
   "Making arrays": ["constructors"],
-  "Elementwise functions": ["elementwise"],
+  "Elementwise functions": ["elementwise-functions"],
   "Products, reductions and views": ["functions"],
   "Joining, splitting and rearranging": ["manipulation"],
   "Scans, masks and indices": ["scans"],

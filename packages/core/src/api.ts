@@ -5,10 +5,12 @@ installLibraryMethods();
 
 export * from "./array/compiled.ts";
 export * from "./array/constructors.ts";
+export * from "./array/elementwise-functions.ts";
 export * from "./array/fft.ts";
 export * from "./array/files.ts";
 export type { Dimensions, KernelArray, KernelOptions, Launch, Thread } from "./array/function-types.ts";
 export * from "./array/functions.ts";
+export type { Binary, Unary } from "./array/lift.ts";
 export * from "./array/linalg.ts";
 export * from "./array/manipulation.ts";
 export { NDArray } from "./array/ndarray.ts";

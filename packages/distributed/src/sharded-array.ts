@@ -161,12 +161,12 @@ export class ShardedArray<D extends DType = DType> {
   }
 
   /** The covariance matrix of the columns, whole on every rank. The rows are the observations. */
-  cov(options?: ByColumn<CovarianceOptions>): NDArray<Exclude<T.Inexact, T.Half>> {
+  cov<A extends DType>(this: ShardedArray<A>, options?: ByColumn<CovarianceOptions>): NDArray<T.Covariance<A>> {
     return byColumn("cov", own(this), options, shardOf);
   }
 
   /** The correlation matrix of the columns, whole on every rank. */
-  corrcoef(options?: ByColumn<object>): NDArray<Exclude<T.Inexact, T.Half>> {
+  corrcoef<A extends DType>(this: ShardedArray<A>, options?: ByColumn<object>): NDArray<T.Covariance<A>> {
     return byColumn("corrcoef", own(this), options, shardOf);
   }
 

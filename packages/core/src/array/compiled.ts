@@ -18,6 +18,7 @@ export function broadcast<Args extends unknown[], Result extends F.Returned>(
   return wrapResults(broadcastValues("broadcast", code, args, unwrap)) as Mapped<Result>;
 }
 
+/** The options of `explain`. */
 export interface ExplainOptions {
   /** The form of the code. By default it is Lanewise's own IR. */
   readonly target?: "ir" | "llvm" | "asm" | "ptx" | "spirv" | "msl";

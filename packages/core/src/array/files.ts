@@ -9,11 +9,13 @@ import type * as T from "./static-types.ts";
 
 type Path = string | URL;
 
+/** The options of `loadNpz`. */
 export interface NpzOptions extends T.CreationOptions {
   /** The arrays to read. All of them by default. */
   readonly names?: readonly string[];
 }
 
+/** The options of `loadCsv`. */
 export interface CsvOptions extends T.CreationOptions {
   /** The columns to read, in order, by name or by position from 0. All of them by default. */
   readonly columns?: readonly (string | number)[];

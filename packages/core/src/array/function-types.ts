@@ -75,6 +75,7 @@ export type Dimensions = number | readonly number[];
 /** Exactly the indices below `size`, or whole groups of threads, which can then work together. */
 export type Launch = { readonly size: Dimensions } | { readonly groups?: Dimensions; readonly threads: Dimensions };
 
+/** The options of `kernel`. */
 export interface KernelOptions {
   /** Leaves out the bounds checks, unless the kernel can throw. A bad index may then corrupt memory or end the process. */
   readonly unchecked?: boolean;

@@ -2,50 +2,14 @@ import type { DType } from "../dtypes.ts";
 import { Value } from "../graph/value.ts";
 import { itemOf } from "../io/to-host.ts";
 import { mul as linearProduct, matmul as matrixProduct } from "../linalg/matmul.ts";
-import type { ElementwiseFunction } from "../ops/define.ts";
-import * as elementwise from "../ops/elementwise.ts";
 import { asValue } from "../ops/operand.ts";
 import { atMost } from "../ops/options.ts";
 import * as select from "../ops/select.ts";
 import { Slice } from "../ops/slice.ts";
-import type { TypeRule } from "../ops/type-rules.ts";
+import { lift } from "./lift.ts";
 import { NDArray, orient, type ReductionArguments, unwrap, wrap, wrapOriented } from "./ndarray.ts";
+import type { Common, Keeps } from "./signatures.ts";
 import type * as T from "./static-types.ts";
-
-type Table = typeof elementwise;
-type Common<A, B> = T.Promote<T.KindOf<A>, T.KindOf<B>>;
-
-// Named, so that the declarations refer to them: spelt out for each function, they come to megabytes.
-/** An elementwise function of one operand. */
-export type Unary<Rule extends TypeRule> = <X extends T.Operand>(x: X) => NDArray<T.Apply<Rule, T.DTypeOf<X>>>;
-/** An elementwise function of two operands, which broadcast. */
-export type Binary<Rule extends TypeRule> = <A extends T.Operand, B extends T.Operand>(
-  a: A,
-  b: B,
-) => NDArray<T.Apply<Rule, Common<A, B>>>;
-
-type ElementwiseFunctions = {
-  [Name in keyof Table]: Table[Name] extends ElementwiseFunction<infer Arity, infer Rule>
-    ? Arity extends 1
-      ? Unary<Rule>
-      : Binary<Rule>
-    : never;
-};
-
-const lift =
-  (entry: ElementwiseFunction) =>
-  (...args: unknown[]) =>
-    wrap(entry.of(...args.map(unwrap)));
-
-// biome-ignore format: a list of names.
-export const {
-  abs, acos, acosh, add, angle, asin, asinh, atan, atan2, atanh, bitwiseAnd, bitwiseInvert, bitwiseLeftShift, bitwiseOr,
-  bitwiseRightShift, bitwiseXor, ceil, complex, conj, copysign, cos, cosh, divide, equal, exp, expm1, floor, floorDivide,
-  cbrt, deg2rad, erf, erfc, erfinv, exp2, fmax, fmin, fmod, gamma, lgamma, rad2deg, sinc,
-  greater, greaterEqual, hypot, imag, isfinite, isinf, isnan, less, lessEqual, log, log10, log1p, log2, logaddexp,
-  logicalAnd, logicalNot, logicalOr, logicalXor, maximum, minimum, multiply, negative, nextafter, notEqual, positive,
-  pow, real, reciprocal, remainder, round, sign, signbit, sin, sinh, sqrt, square, subtract, tan, tanh, trunc,
-} = Object.fromEntries(Object.values(elementwise).map((entry) => [entry.name, lift(entry)])) as unknown as ElementwiseFunctions;
 
 /** Elements of `a` where the condition holds, and of `b` elsewhere, with broadcasting. */
 export const where: <A extends T.Operand, B extends T.Operand>(
@@ -80,7 +44,6 @@ function method<Signature>(name: keyof NDArray & string): Signature {
   return call as Signature;
 }
 
-type Keeps<Args extends unknown[]> = <X extends T.Operand>(x: X, ...args: Args) => NDArray<T.DTypeOf<X>>;
 type Like<Name extends keyof NDArray> = NDArray[Name] extends (...args: infer Args) => unknown ? Keeps<Args> : never;
 
 interface Accumulating<Known, Rule extends keyof T.Accumulated<DType>> {

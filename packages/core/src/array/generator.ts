@@ -11,6 +11,7 @@ import type * as T from "./static-types.ts";
 type Ending<Given, Known> =
   [shape?: T.ShapeLike | null, options?: T.Exactly<Given, Known>] | [options: T.Exactly<Given, Known>];
 
+/** The options of `uniform`. */
 export interface UniformOptions extends T.CreationOptions {
   /** The least value. 0 by default. */
   readonly low?: T.Operand;
@@ -18,11 +19,13 @@ export interface UniformOptions extends T.CreationOptions {
   readonly high?: T.Operand;
 }
 
+/** The options of a distribution that has a scale. */
 export interface ScaleOptions extends T.CreationOptions {
   /** What the standard distribution is multiplied by. 1 by default. */
   readonly scale?: T.Operand;
 }
 
+/** The options of `normal`. */
 export interface NormalOptions extends ScaleOptions {
   /** 0 by default. */
   readonly mean?: T.Operand;
@@ -32,11 +35,13 @@ export interface NormalOptions extends ScaleOptions {
   readonly loc?: T.Operand;
 }
 
+/** The options of `integers`. */
 export interface IntegerOptions extends T.CreationOptions {
   /** Whether `high` may be drawn too. */
   readonly endpoint?: boolean;
 }
 
+/** The options of `permutation`. */
 export interface PermutationOptions {
   /** The axis along which an array's members lie. 0 by default. */
   readonly axis?: number;
@@ -44,6 +49,7 @@ export interface PermutationOptions {
   readonly device?: DeviceLike;
 }
 
+/** The options of `choice`. */
 export interface ChoiceOptions extends PermutationOptions {
   /** Whether a member may be drawn again. True by default. */
   readonly replace?: boolean;

@@ -32,10 +32,10 @@ type Table = typeof elementwise;
 type ElementwiseMethods = {
   [Name in keyof Table]: Table[Name] extends ElementwiseFunction<infer Arity, infer Rule>
     ? Arity extends 1
-      ? <D extends DType>(this: T.Typed<D>) => NDArray<T.Apply<Rule, D>>
+      ? <D extends DType>(this: T.Typed<D> & T.Accepted<Rule, D>) => NDArray<T.Apply<Rule, D>>
       : <D extends DType, B extends T.Operand>(
-          this: T.Typed<D>,
-          other: B,
+          this: T.Typed<D> & T.Accepted<Rule, D>,
+          other: B & T.Accepted<Rule, T.KindOf<B>>,
         ) => NDArray<T.Apply<Rule, T.Promote<D, T.KindOf<B>>>>
     : never;
 };

@@ -16,6 +16,7 @@ type Average<X> = T.Accumulated<T.DTypeOf<X>>["average"];
 /** The options, or an axis and then the other options. */
 export type AlongAxis<Options> = [options?: Options] | [axis: number | null, options?: Omit<Options, "axis">];
 
+/** The options of `searchsorted`. */
 export interface SearchOptions {
   /** Whether a value goes before its equals, as by default, or after them. */
   readonly side?: "left" | "right";
@@ -23,6 +24,7 @@ export interface SearchOptions {
   readonly sorter?: T.Operand;
 }
 
+/** The options of `unique`. */
 export interface UniqueOptions {
   readonly returnIndex?: boolean;
   readonly returnInverse?: boolean;
@@ -33,6 +35,7 @@ export interface UniqueOptions {
   readonly equalNan?: boolean;
 }
 
+/** The distinct values of an array, with where and how often they occur. */
 export interface UniqueResult<D extends DType> {
   /** The distinct values, sorted. */
   readonly values: NDArray<D>;

@@ -216,6 +216,17 @@ export type Apply<Rule extends TypeRule, D extends DType> = {
   logical: "bool";
 }[Rule];
 
+// A table and not a condition, so that a union passes if any member does, and a type parameter if its bound does.
+type WithBits = Record<Exclude<DType, Inexact> | Weak, unknown> & Record<Inexact | "complex", never>;
+
+/** Nothing, if the rule refuses every dtype that an operand of this kind may have. */
+export type Accepted<Rule extends TypeRule, Kind extends keyof WithBits> = Rule extends "bitwise" | "shift"
+  ? WithBits[Kind]
+  : unknown;
+
+/** The dtype of a covariance matrix. */
+export type Covariance<D extends DType> = D extends Half ? "float32" : Accumulated<D>["average"];
+
 /** The dtypes of reductions that were not asked for one. */
 export interface Accumulated<D extends DType> {
   total: D extends Inexact ? D : D extends Unsigned ? "uint64" : "int64";

@@ -45,12 +45,7 @@ export interface CovarianceOptions extends CorrelationOptions {
 
 /** A statistic of each pair of the variables in one array, or in two. */
 export interface Pairwise<Options> {
-  <X extends T.Operand>(
-    x: X,
-    options?: Options,
-  ): NDArray<
-    Exclude<T.Accumulated<T.DTypeOf<X>>["average"], T.Half> | (T.DTypeOf<X> extends T.Half ? "float32" : never)
-  >;
+  <X extends T.Operand>(x: X, options?: Options): NDArray<T.Covariance<T.DTypeOf<X>>>;
   (x: T.Operand, y: T.Operand, options?: Options): NDArray<Exclude<T.Inexact, T.Half>>;
 }
 
