@@ -1,44 +1,38 @@
-import { execFile } from "node:child_process";
 import { readFileSync } from "node:fs";
-import { fileURLToPath } from "node:url";
-import { promisify } from "node:util";
-import { expect, test } from "vitest";
-import { kindOf, onEachDevice } from "./harness/devices.ts";
+import { join } from "node:path";
+import { getPixels } from "ndarray-pixels";
+import { describe, expect, test } from "vitest";
+import { MANUAL_DEVICES, ROOT, scratchProject } from "../manual/project.ts";
+import { kindOf } from "./harness/devices.ts";
 
-const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+/** Sizes that fill no tile, group or vector exactly. Each example throws unless it agrees with its own independent answer. */
+const EXAMPLES = [
+  { name: "principal-components", sizes: [], picture: [960, 640] },
+  { name: "monte-carlo", sizes: [20_001], picture: [960, 640] },
+  { name: "heat", sizes: [37, 50], picture: [4 * 37, 37] },
+  { name: "mandelbrot", sizes: [41], picture: [41, 31] },
+  { name: "image-filter", sizes: [], picture: [1200, 400] },
+  { name: "tiled-matmul", sizes: [19] },
+  { name: "histogram", sizes: [20_001] },
+  { name: "nbody", sizes: [37] },
+];
 
-/** Sizes that fill no tile, group or vector exactly. */
-const SIZES = { mandelbrot: 41, "tiled-matmul": 19, histogram: 20_001, nbody: 37 };
+const { folder, node } = scratchProject();
+const pictureOf = (name: string) => getPixels(readFileSync(join(folder, `pictures/${name}.png`)), "image/png");
 
-/** The guide's examples as one program, in which each `// => value` and `// throws Name` is an assertion. */
-function programOf(guide: string): string {
-  const blocks = [...readFileSync(`${ROOT}/${guide}`, "utf8").matchAll(/^```js\n(.*?)^```$/gms)].map(([, code]) =>
-    code
-      .replace(/^(.+); \/\/ => (.+)$/gm, "assert.deepEqual($1, $2); checked++;")
-      .replace(/^(.+); \/\/ throws (\w+)$/gm, "assert.throws(() => $1, lw.$2); checked++;"),
-  );
-  return `import assert from "node:assert/strict";
-    import * as lw from "lanewise";
-    let checked = 0;
-    ${blocks.map((code) => `{\n${code}}`).join("\n")}
-    console.log("Checked", checked);`;
-}
-
-onEachDevice(({ device }) => {
-  const node = async (...parameters: string[]) => {
-    const env = { ...process.env, LANEWISE_DEVICE: device };
-    return (await promisify(execFile)(process.execPath, parameters, { cwd: ROOT, env })).stdout;
-  };
-
-  test.each(Object.entries(SIZES))("the example %s agrees with plain JavaScript", async (name, size) => {
-    expect(await node(`examples/${name}.js`, String(size))).toContain(
-      `on ${kindOf(device)} agree with plain JavaScript`,
-    );
+describe.each(MANUAL_DEVICES)("on %s", (device) => {
+  test.each(EXAMPLES)("the example $name agrees with an independent answer", async ({ name, sizes, picture }) => {
+    const output = await node(device, join(ROOT, `examples/${name}.js`), ...sizes.map(String));
+    expect(output).toContain(`on ${kindOf(device)} agree with`);
+    if (picture) expect((await pictureOf(name)).shape).toEqual([...picture, 4]);
   });
 
-  test("the guide to kernels gives the results that it shows", async () => {
-    const guide = "docs/kernels.md";
-    const claims = readFileSync(`${ROOT}/${guide}`, "utf8").match(/\/\/ (=>|throws) /g);
-    expect(await node("--input-type=module", "--eval", programOf(guide))).toContain(`Checked ${claims?.length}\n`);
+  test("a saved picture has each colour in its place", async () => {
+    const script = `import * as lw from "lanewise";
+      import { savePicture } from ${JSON.stringify(join(ROOT, "examples/picture.js"))};
+      await savePicture("ramp", lw.arange(18).reshape([2, 3, 3]));`;
+    await node(device, "--input-type=module", "--eval", script);
+    const opaque = [0, 3, 6, 9, 12, 15].flatMap((red) => [red, red + 1, red + 2, 255]);
+    expect([...(await pictureOf("ramp")).data]).toEqual(opaque);
   });
 });

@@ -67,6 +67,6 @@ describe("the examples", () => {
 
   test("solve the heat equation, with more ranks than rows too", async () => {
     for (const side of ["3", "50"])
-      expect(await output(4, [...program("examples/sharded-heat.js"), side, "20"])).toContain("4 ranks on cpu agree");
+      expect(await output(4, [...program("examples/heat.js"), side, "20"])).toContain("world of 4 on cpu agree");
   });
 });
