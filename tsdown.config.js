@@ -1,4 +1,5 @@
 import { defineConfig } from "tsdown";
+import { keepNamespaceComments } from "./scripts/reference/namespace-comments.js";
 
 // The workspace's private packages are inlined, through the `paths` of tsconfig.json.
 const shared = {
@@ -24,6 +25,7 @@ export default defineConfig([
     ...shared,
     entry: "src/index.ts",
     dts: { emitDtsOnly: true },
+    plugins: [keepNamespaceComments()],
     // Arrays have `Symbol.dispose`, which a user's `lib` setting may lack.
     banner: { dts: '/// <reference lib="esnext.disposable" />' },
   },

@@ -6,6 +6,7 @@ import { MANIFEST, ROOT, run } from "../commands.js";
 const LEFT_OUT = [
   "@arethetypeswrong/cli",
   "publint",
+  "ndarray-pixels",
   "@biomejs/biome",
   "@vitest/coverage-istanbul",
   "@vitest/coverage-v8",

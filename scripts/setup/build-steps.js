@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { MANIFEST, ROOT, run } from "../commands.js";
+import { writeElementwiseFunctions } from "../reference/elementwise-functions.js";
 import { unlessUpToDate } from "../up-to-date.js";
 
 // Progress goes to stderr, since `npm pack` prints its result on stdout.
@@ -26,8 +27,17 @@ export function buildAddon() {
 }
 
 export function bundle() {
+  writeElementwiseFunctions();
   const sources = readdirSync(join(ROOT, "packages")).map((name) => `packages/${name}/src`);
-  const inputs = ["src", ...sources, "package.json", "pnpm-lock.yaml", "tsconfig.json", "tsdown.config.js"];
+  const inputs = [
+    "src",
+    ...sources,
+    "package.json",
+    "pnpm-lock.yaml",
+    "tsconfig.json",
+    "tsdown.config.js",
+    "scripts/reference/namespace-comments.js",
+  ];
   unlessUpToDate("bundle", { inputs, outputs: ["dist/index.js", "dist/index.d.ts", "dist/cli.js"] }, () => {
     console.error("Bundling…");
     run(["node_modules/.bin/tsdown"]);
