@@ -2,8 +2,8 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { getPixels } from "ndarray-pixels";
 import { describe, expect, test } from "vitest";
-import { MANUAL_DEVICES, ROOT, scratchProject } from "../manual/project.ts";
-import { kindOf } from "./harness/devices.ts";
+import { ROOT } from "../manual/pages.ts";
+import { MANUAL_DEVICES, scratchProject } from "../manual/project.ts";
 
 /** Sizes that fill no tile, group or vector exactly. Each example throws unless it agrees with its own independent answer. */
 const EXAMPLES = [
@@ -23,7 +23,7 @@ const pictureOf = (name: string) => getPixels(readFileSync(join(folder, `picture
 describe.each(MANUAL_DEVICES)("on %s", (device) => {
   test.each(EXAMPLES)("the example $name agrees with an independent answer", async ({ name, sizes, picture }) => {
     const output = await node(device, join(ROOT, `examples/${name}.js`), ...sizes.map(String));
-    expect(output).toContain(`on ${kindOf(device)} agree with`);
+    expect(output).toContain(`on ${device.split(":")[0]} agree with`);
     if (picture) expect((await pictureOf(name)).shape).toEqual([...picture, 4]);
   });
 

@@ -2,9 +2,8 @@ import { execFileSync } from "node:child_process";
 import { appendFileSync, cpSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { AVAILABLE, FULL } from "../conformance/harness/devices.ts";
 import { BLOCKS, ROOT } from "./pages.ts";
-import { scratchProject } from "./project.ts";
+import { FULL, MANUAL_DEVICES, scratchProject } from "./project.ts";
 
 const { folder, write, node } = scratchProject();
 const copy = join(folder, "copy");
@@ -24,10 +23,10 @@ test.runIf(FULL)("CONTRIBUTING.md's two edits give a new function on every devic
   write(cases, readFileSync(join(folder, cases), "utf8").replace("cases: Case[] = [\n", `$&${entry.code}`));
 
   await node("cpu", "--input-type=module", "--eval", '(await import("./copy/scripts/setup/build-steps.js")).bundle();');
-  const env = { ...process.env, LANEWISE_TEST_DEVICES: AVAILABLE.join(), NO_COLOR: "1" };
+  const env = { ...process.env, LANEWISE_TEST_DEVICES: MANUAL_DEVICES.join(), NO_COLOR: "1" };
   const filter = ["numpy.test", "-t", "heaviside"];
   const report = execFileSync("node_modules/.bin/vitest", ["run", ...filter], { cwd: copy, env, encoding: "utf8" });
-  expect(report).toMatch(new RegExp(`Tests +${AVAILABLE.length} passed`));
+  expect(report).toMatch(new RegExp(`Tests +${MANUAL_DEVICES.length} passed`));
 
   write(
     "copy/use.ts",
@@ -38,5 +37,5 @@ test.runIf(FULL)("CONTRIBUTING.md's two edits give a new function on every devic
   );
   const compiler = join(ROOT, "node_modules/typescript/bin/tsc");
   await node("cpu", compiler, "--strict", "--skipLibCheck", "--module", "nodenext", "copy/use.ts");
-  for (const device of AVAILABLE) expect(await node(device, "copy/use.js")).toBe("[[0,1,1],[0,0,1]]\n");
+  for (const device of MANUAL_DEVICES) expect(await node(device, "copy/use.js")).toBe("[[0,1,1],[0,0,1]]\n");
 });

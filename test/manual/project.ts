@@ -4,13 +4,13 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { afterAll } from "vitest";
-import { AVAILABLE, FULL } from "../conformance/harness/devices.ts";
 import { ROOT } from "./pages.ts";
 
-export { ROOT };
+// The harness has this too, but importing it loads the sources, which these tests do not need.
+export const FULL = process.env.LANEWISE_TEST_FULL === "1";
 
 /** Whole programs compile many kernels, so only the full run takes them to every device. */
-export const MANUAL_DEVICES = FULL ? AVAILABLE : AVAILABLE.slice(0, 1);
+export const MANUAL_DEVICES = FULL ? (await import("../conformance/harness/devices.ts")).AVAILABLE : ["cpu"];
 
 /** A user's project outside the checkout, with the built package linked into it. */
 export function scratchProject() {

@@ -1,9 +1,8 @@
 import { join } from "node:path";
 import ts from "typescript";
 import { expect, test } from "vitest";
-import { FULL } from "../conformance/harness/devices.ts";
 import { PROGRAMS, ROOT, textOf } from "./pages.ts";
-import { scratchProject } from "./project.ts";
+import { FULL, scratchProject } from "./project.ts";
 
 const { folder, write } = scratchProject();
 
@@ -59,5 +58,9 @@ test("every export has its doc comment in the built declarations", () => {
   expect([...exported].filter(([, symbol]) => !isDocumented(symbol)).map(([name]) => name)).toEqual([]);
 
   const array = checker.getDeclaredTypeOfSymbol(exported.get("NDArray") as ts.Symbol);
-  expect(isDocumented(array.getProperty("hypot") as ts.Symbol)).toBe(true);
+  const commentOf = (symbol?: ts.Symbol) => ts.displayPartsToString(symbol?.getDocumentationComment(checker));
+  for (const name of ["hypot", "add", "median", "topK", "trace"])
+    expect(commentOf(array.getProperty(name))).toBe(commentOf(exported.get(name)));
+  const methods = array.getProperties().filter(({ name }) => exported.has(name));
+  expect(methods.filter((method) => !isDocumented(method)).map(({ name }) => name)).toEqual([]);
 });

@@ -1,4 +1,4 @@
-// The library's functions as methods. `methods.ts` installs them, and each is documented where it is a function.
+// The library's functions as methods. `methods.ts` installs them, and the build gives each its function's doc comment.
 import type { DType } from "../dtypes.ts";
 import type * as O from "./option-types.ts";
 import type * as T from "./static-types.ts";
