@@ -1,9 +1,10 @@
-import { describe, expect } from "vitest";
+import { describe, expect, it } from "vitest";
 import { CUBLAS, CUBLAS_LIBRARY } from "../../packages/cuda/src/cublas-library.ts";
 import { CUFFT, CUFFT_LIBRARY } from "../../packages/cuda/src/cufft-library.ts";
 import { CUSOLVER, CUSOLVER_LIBRARY } from "../../packages/cuda/src/cusolver-library.ts";
 import { CU, DRIVER_PROTOTYPES } from "../../packages/cuda/src/driver-api.ts";
 import { NCCL, NCCL_LIBRARY } from "../../packages/cuda/src/nccl-library.ts";
+import { foreignFunction } from "../../packages/native/src/prototypes.ts";
 import { PROTOTYPES, ZE } from "../../packages/oneapi/src/level-zero.ts";
 import { layoutOf, STRUCTURES } from "../../packages/oneapi/src/structures.ts";
 import { testUnless, whyNoStandIn } from "./harness.ts";
@@ -38,6 +39,10 @@ describe("NVIDIA's headers agree with", () => {
 
   test("each binding's name and parameters", aboutPrototypes(prototypes, overloads));
   test("each constant", aboutConstants(constants));
+  it("and the addon knows each type", () => {
+    for (const prototype of Object.values({ ...prototypes, ...PROTOTYPES }))
+      expect(foreignFunction(0, prototype)).toBeTypeOf("function");
+  });
 });
 
 describe("Level Zero's header agrees with", () => {

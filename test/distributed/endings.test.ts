@@ -43,6 +43,14 @@ describe.each(Object.keys(MPIS))("under %s", (mpi) => {
     expect(JSON.parse(await output(2, inWorld(script)))).toMatch(/^LanewiseError: barrier: rank 1 has ended/);
   });
 
+  test("WebAssembly's traps can still be caught", async () => {
+    // One function, which loads from beyond its memory.
+    const bytes = "0061736d01000000010401600000030201000503010001070501016600000a0a010800417f2802001a0b";
+    const script = `const module = new WebAssembly.Module(Buffer.from("${bytes}", "hex"));
+      print(failure(() => new WebAssembly.Instance(module).exports.f()));`;
+    expect(await output(1, inWorld(script))).toContain("RuntimeError: memory access out of bounds");
+  });
+
   test("another MPI's library is refused, and does not make worlds of one", async () => {
     const other = mpi === "MPICH" ? "libmpi.so.40" : "libmpich.so.12";
     const { status, stderr } = await ending(2, inWorld(""), { LANEWISE_MPI: other });

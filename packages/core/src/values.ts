@@ -1,5 +1,6 @@
 // The operations on values, for the package that spreads arrays over processes.
 
+export { bracketGuard } from "./array/bracket-guard.ts";
 export { onValues } from "./array/face.ts";
 export type * as F from "./array/function-types.ts";
 export { type Mapped, UPDATES, unwrap, wrap } from "./array/ndarray.ts";

@@ -1,6 +1,6 @@
 import { type HostCode, type HostCompiler, type Kernel, type Literal, TYPES } from "@lanewise/compiler";
 import { type Blas, type BlasRequest, cachedCode, type Driver, type Encoding, encodingsOf } from "@lanewise/core";
-import { addon, bytesAt } from "@lanewise/native";
+import { addon } from "@lanewise/native";
 import { findCblas } from "./cblas.ts";
 import { HostRoom, hostCapabilities } from "./host.ts";
 import { HostBlas, suitsHostBlas } from "./host-blas.ts";
@@ -59,9 +59,9 @@ export class NativeDriver implements Driver<number, Code> {
     await this.queue.finished(data);
   }
 
-  lend(address: number, byteOffset: number, length: number): Uint8Array {
+  addressOf(address: number): number {
     this.queue.wait();
-    return bytesAt(address + byteOffset, length);
+    return address;
   }
 
   load(kernel: Kernel): Code {

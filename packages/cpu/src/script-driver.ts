@@ -9,6 +9,7 @@ import {
   TYPED_ARRAYS,
 } from "@lanewise/compiler";
 import type { Driver } from "@lanewise/core";
+import { addon } from "@lanewise/native";
 import { HostRoom, hostCapabilities } from "./host.ts";
 
 /** Bytes, with the typed views that kernels have needed of them. */
@@ -61,8 +62,8 @@ export class ScriptDriver implements Driver<Memory, Code> {
     this.download(memory, 0, data);
   }
 
-  lend({ bytes }: Memory, byteOffset: number, length: number): Uint8Array {
-    return new Uint8Array(bytes, byteOffset, length);
+  addressOf({ views }: Memory): number {
+    return addon().addressOf(views.uint8 as Uint8Array);
   }
 
   load(kernel: Kernel): Code {

@@ -16,6 +16,8 @@ export interface Terms {
 /** What a rank says when the ranks have not agreed. */
 interface Statement {
   readonly operation: string;
+  /** Those of the whole method that this is a step of, and those of the step. */
+  readonly overall?: Terms;
   readonly terms?: Terms;
   readonly failure?: { readonly name: string; readonly message: string };
 }
@@ -50,11 +52,13 @@ function errorFrom(operation: string, statements: readonly Statement[]): Error {
     return new (ERROR_CLASSES.get(failure.name) ?? errors.LanewiseError)(
       `${operation}: rank ${failed} failed. ${failure.message}`,
     );
-  for (const [key, Kind, describe] of DIFFERENCES) {
-    const texts = statements.map(({ terms }) => describe(terms?.[key]));
-    const odd = texts.findIndex((text) => text !== texts[0]);
-    if (odd >= 0)
-      return new Kind(`${operation}: rank 0 has ${texts[0]}, but rank ${odd} has ${texts[odd]}. They must match.`);
+  for (const part of ["overall", "terms"] as const) {
+    for (const [key, Kind, describe] of DIFFERENCES) {
+      const texts = statements.map((statement) => describe(statement[part]?.[key]));
+      const odd = texts.findIndex((text) => text !== texts[0]);
+      if (odd >= 0)
+        return new Kind(`${operation}: rank 0 has ${texts[0]}, but rank ${odd} has ${texts[odd]}. They must match.`);
+    }
   }
   return new errors.LanewiseError(`${operation}: the ranks do not agree.`);
 }
@@ -69,6 +73,9 @@ export class Agreement {
   /** Whether the rank failed, a checksum, and its complement, whose maximum gives the minimum. */
   private readonly vote = new Int32Array(new ArrayBuffer(12));
   private readonly crc = installed()("crc-32") as typeof Crc;
+  private method: { readonly operation: string; readonly overall?: Terms } | undefined;
+  /** The last error that every rank has had. */
+  private lastShared: Error | undefined;
 
   constructor(mpi: Mpi, waiting: Waiting) {
     this.mpi = mpi;
@@ -76,7 +83,8 @@ export class Agreement {
   }
 
   /** Gives what `prepare` gave, unless it threw on any rank or the terms differ. Then every rank throws, and may go on. */
-  on<Prepared extends { readonly terms: Terms }>(operation: string, prepare: () => Prepared): Prepared {
+  on<Prepared extends { readonly terms: Terms }>(step: string, prepare: () => Prepared): Prepared {
+    const { operation = step, overall } = this.method ?? {};
     let prepared: Prepared | undefined;
     let thrown: Error | undefined;
     try {
@@ -86,12 +94,42 @@ export class Agreement {
     }
     const own = JSON.stringify({
       operation,
+      overall,
       terms: prepared?.terms,
       failure: thrown && { name: thrown.name, message: thrown.message },
     });
     if (this.isUnanimous(operation, own, thrown !== undefined)) return prepared as Prepared;
     const statements = this.mpi.textsOfAll(own).map((text) => JSON.parse(text));
-    throw thrown ?? errorFrom(operation, statements);
+    this.lastShared = thrown ?? errorFrom(operation, statements);
+    throw this.lastShared;
+  }
+
+  /**
+   * Runs a method of several steps. A rank that fails between them says so at the others' next step, and a last one is added
+   * for that, so the ranks never fall out of step.
+   */
+  throughout<Result>(operation: string, overall: () => Terms, work: () => Result): Result {
+    let outcome: () => Result;
+    this.lastShared = undefined;
+    try {
+      this.method = { operation, overall: overall() };
+      const result = work();
+      outcome = () => result;
+    } catch (error) {
+      outcome = () => {
+        throw error;
+      };
+      if (error === this.lastShared) return this.leaveMethod(outcome);
+    }
+    return this.leaveMethod(() => this.on(operation, () => ({ result: outcome(), terms: {} })).result);
+  }
+
+  private leaveMethod<Result>(last: () => Result): Result {
+    try {
+      return last();
+    } finally {
+      this.method = undefined;
+    }
   }
 
   private isUnanimous(operation: string, statement: string, hasFailed: boolean): boolean {

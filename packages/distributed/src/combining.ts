@@ -71,17 +71,9 @@ function prepareMerge(job: Job, operation: string, parts: readonly Value[], merg
   };
 }
 
-/** As `Across.combine`, for an array of so many rows. */
-export function combine(job: Job, operation: string, parts: () => Value[], merge: Merge, rows: number): Value {
-  const prepare = (): Plan => {
-    const { terms, run } = prepareMerge(job, operation, parts(), merge);
-    return {
-      run,
-      terms: { ...terms, settings: `${rows} rows in all${terms.settings ? `, and ${terms.settings}` : ""}` },
-    };
-  };
-  return job.agree(operation, prepare).run();
-}
+/** As `Across.combine`. */
+export const combine = (job: Job, operation: string, parts: () => Value[], merge: Merge): Value =>
+  job.agree(operation, () => prepareMerge(job, operation, parts(), merge)).run();
 
 /** Sums and products keep the dtype. */
 const mergerFor = (how: ReduceOperation, dtype: DType): Merge => {

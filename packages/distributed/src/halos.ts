@@ -1,5 +1,6 @@
 import { ShapeError } from "@lanewise/core";
 import {
+  along,
   broadcastTo,
   checkChoice,
   checkOptions,
@@ -68,15 +69,14 @@ export function halosOf(
   const starts = startsOf(counts);
   const sidesOf = (rank: number): Run[][] =>
     [starts[rank] - width, starts[rank + 1]].map((from) => runsAt(from, width, rows, mode));
-  const settings = `${width} rows in the mode "${mode}"`;
-  const fetched = fetchRows(job, operation, () => ({ x, counts, runsOf: (rank) => sidesOf(rank).flat(), settings }));
-  const before = fetched.splice(0, sidesOf(job.rank)[0].length).flat();
+  const fetched = fetchRows(job, operation, x, counts, (rank) => sidesOf(rank).flat());
+  const before = sidesOf(job.rank)[0].reduce((sum, { count }) => sum + count, 0);
 
   const outside = (count: number): Value =>
     broadcastTo(constant, x.shape.with(0, mode === "constant" ? Math.max(count, 0) : 0));
   const sides = [
-    [outside(width - first), ...before],
-    [...fetched.flat(), outside(starts[job.rank + 1] + width - rows)],
+    [outside(width - first), along(fetched, 0, 0, before)],
+    [along(fetched, 0, before, fetched.shape[0] - before), outside(starts[job.rank + 1] + width - rows)],
   ];
   return sides.map((parts) => join(operation, parts, 0, x.dtype)) as [Value, Value];
 }

@@ -1,5 +1,4 @@
 import { type ByteRange, bytesOf, type Driver, type Message, type SumType, type Transport } from "@lanewise/core";
-import { addon } from "@lanewise/native";
 import type { Mpi, Request } from "./mpi.ts";
 import { startsOf } from "./rows.ts";
 
@@ -8,7 +7,7 @@ export const PIECE_BYTES = 2 ** 30;
 const TYPES = { int32: "MPI_INT32_T", int64: "MPI_INT64_T", float32: "MPI_FLOAT", float64: "MPI_DOUBLE" } as const;
 const EXCHANGE_TAG = 0;
 
-/** MPI, straight on the memory of a device that lends it to the host. Each call has finished when it returns. */
+/** MPI, straight on the memory of a device that is the host's. Each call has finished when it returns. */
 export class HostTransport implements Transport<unknown> {
   private readonly mpi: Mpi;
   private readonly driver: Driver;
@@ -91,6 +90,6 @@ export class HostTransport implements Transport<unknown> {
 
   /** It waits for the device's queue. */
   private addressOf({ memory, byteOffset }: Omit<ByteRange<unknown>, "bytes">): number {
-    return addon().addressOf(this.driver.lend?.(memory, byteOffset, 1) as Uint8Array);
+    return (this.driver.addressOf?.(memory) as number) + byteOffset;
   }
 }

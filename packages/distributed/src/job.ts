@@ -9,6 +9,7 @@ export interface Job {
   readonly size: number;
   readonly localRank: number;
   readonly agree: Agreement["on"];
+  readonly throughout: Agreement["throughout"];
   numbersOfAll(own: readonly number[]): number[][];
   /** Gives every rank the root's numbers. */
   share(numbers: Float64Array, root: number): void;
@@ -37,6 +38,7 @@ export const SOLO: Job = {
   size: 1,
   localRank: 0,
   agree: (_, prepare) => prepare(),
+  throughout: (_, __, work) => work(),
   numbersOfAll: (own) => [[...own]],
   share() {},
   routeOf: (device) => new Route("nothing", NO_TRANSPORT, device, device),

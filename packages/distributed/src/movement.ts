@@ -1,6 +1,6 @@
 // The collective calls that only move elements.
 import { bytesOf, type Message, ShapeError, sizeOf } from "@lanewise/core";
-import { along, asValue, filled, join, rangeOf, type Shape, type Value, withShape } from "@lanewise/core/values";
+import { along, asValue, filled, rangeOf, type Value, withShape } from "@lanewise/core/values";
 import type { Terms } from "./agreement.ts";
 import type { Job } from "./job.ts";
 import { blankLabel, type Label, readLabel, writeLabel } from "./labels.ts";
@@ -71,7 +71,7 @@ const rowBytesOf = ({ shape, dtype }: Value): number => sizeOf(shape.slice(1)) *
 export function prepareJoin(job: Job, x: Value, counts: readonly number[]): { terms: Terms; run(): Value } {
   const route = job.routeOf(x.device);
   const starts = startsOf(counts);
-  const whole = route.around(x, starts[job.rank], starts[job.size]);
+  const whole = route.around(x, starts[job.size], [[starts[job.rank], x]]);
   route.finishWork();
   return {
     terms: termsOf(whole, route, `shards of ${counts.join(", ")} rows`),
@@ -96,7 +96,8 @@ export function prepareSwap(job: Job, x: Value, shares: readonly number[]): { te
   const route = job.routeOf(x.device);
   const starts = startsOf(shares);
   const source = route.outgoing(x);
-  const stack = route.around(withShape(along(x, 0, starts[rank], shares[rank]), [1, shares[rank]]), rank, size);
+  const own = withShape(along(x, 0, starts[rank], shares[rank]), [1, shares[rank]]);
+  const stack = route.around(own, size, [[rank, own]]);
   route.finishWork();
   const withOthers = (partFor: (peer: number) => Value): Message<unknown>[] =>
     shares.flatMap((_, peer) => (peer === rank || partFor(peer).size === 0 ? [] : { ...rangeOf(partFor(peer)), peer }));
@@ -118,24 +119,20 @@ function overlap(run: Run, first: number, count: number): Run | undefined {
   return end > start ? { first: start, count: end - start } : undefined;
 }
 
-/** What each rank wants of an array whose rows are spread as `counts` says. */
-export interface Wishes {
-  readonly x: Value;
-  readonly counts: readonly number[];
-  runsOf(rank: number): readonly Run[];
-  readonly settings: string;
-}
-
-/** For each of this rank's runs, its rows, in a piece from each rank that had some. */
-export function fetchRows(job: Job, operation: string, prepare: () => Wishes): Value[][] {
+/** The rows of this rank's runs, joined, from an array whose rows are spread as `counts` says. */
+export function fetchRows(
+  job: Job,
+  operation: string,
+  x: Value,
+  counts: readonly number[],
+  runsOf: (rank: number) => readonly Run[],
+): Value {
   const { rank } = job;
-  const { route, sends, pieces } = job.agree(operation, () => {
-    const { x, counts, runsOf, settings } = prepare();
+  const { route, sends, receives, fetched } = job.agree(operation, () => {
     const route = job.routeOf(x.device);
     const starts = startsOf(counts);
     const heldBy = (peer: number, run: Run): Run | undefined => overlap(run, starts[peer], counts[peer]);
     const ownRows = ({ first, count }: Run): Value => along(x, 0, first - starts[rank], count);
-    const shapeOf = (count: number): Shape => x.shape.with(0, count);
     // Views of a pending array would each compute a part of it, and its later use all of it again.
     x.storage.buffer();
     const sends = counts.flatMap((_, peer) =>
@@ -144,21 +141,24 @@ export function fetchRows(job: Job, operation: string, prepare: () => Wishes): V
         return part ? { peer, rows: route.outgoing(ownRows(part)) } : [];
       }),
     );
-    const pieces = runsOf(rank).map((run) =>
+    const pieces = runsOf(rank).flatMap((run) =>
       counts.flatMap((_, peer) => {
         const part = heldBy(peer, run);
-        if (!part) return [];
-        return { peer, rows: peer === rank ? ownRows(part) : route.incoming(operation, x.dtype, shapeOf(part.count)) };
+        return part ? { peer, ...part } : [];
       }),
     );
+    const places = startsOf(pieces.map(({ count }) => count));
+    const own = pieces.flatMap((piece, at) => (piece.peer === rank ? [[places[at], ownRows(piece)] as const] : []));
+    const fetched = route.around(x, places[pieces.length], own);
+    const receives = pieces.map(({ peer, count }, at) => ({ peer, rows: along(fetched, 0, places[at], count) }));
     route.finishWork();
-    const whole = { dtype: x.dtype, shape: shapeOf(starts[job.size]) };
-    return { route, sends, pieces, terms: termsOf(whole, route, `${settings} of shards of ${counts.join(", ")} rows`) };
+    const whole = { dtype: x.dtype, shape: x.shape.with(0, starts[job.size]) };
+    return { route, sends, receives, fetched, terms: termsOf(whole, route, `shards of ${counts.join(", ")} rows`) };
   });
   const messages = (parts: readonly { peer: number; rows: Value }[]): Message<unknown>[] =>
     parts.flatMap(({ peer, rows }) => (peer === rank || rows.size === 0 ? [] : { ...rangeOf(rows), peer }));
-  route.transport.exchange(messages(sends), messages(pieces.flat()));
-  return pieces.map((parts) => parts.map(({ peer, rows }) => (peer === rank ? rows : route.arrived(rows))));
+  route.transport.exchange(messages(sends), messages(receives));
+  return route.arrived(fetched);
 }
 
 /** This rank's rows once the ranks have `wanted` of them each, in place of `counts`. */
@@ -170,7 +170,5 @@ export function moveRows(
   wanted: readonly number[],
 ): Value {
   const starts = startsOf(wanted);
-  const runsOf = (rank: number): Run[] => [{ first: starts[rank], count: wanted[rank] }];
-  const [pieces] = fetchRows(job, operation, () => ({ x, counts, runsOf, settings: `${wanted.join(", ")} rows` }));
-  return join(operation, [along(x, 0, 0, 0), ...pieces], 0, x.dtype);
+  return fetchRows(job, operation, x, counts, (rank) => [{ first: starts[rank], count: wanted[rank] }]);
 }

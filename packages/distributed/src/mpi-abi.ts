@@ -18,7 +18,6 @@ export const prototypesFor = (handle: string) => ({
 
   MPI_Isend: `int (uintptr_t, int, ${handle}, int, int, ${handle}, _Out_ ${handle} *)`,
   MPI_Irecv: `int (uintptr_t, int, ${handle}, int, int, ${handle}, _Out_ ${handle} *)`,
-  MPI_Iprobe: `int (int, int, ${handle}, _Out_ int *, uintptr_t)`,
   MPI_Test: `int (_Inout_ ${handle} *, _Out_ int *, uintptr_t)`,
   MPI_Wait: `int (_Inout_ ${handle} *, uintptr_t)`,
 });

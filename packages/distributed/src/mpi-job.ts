@@ -43,6 +43,8 @@ export class MpiJob implements Job {
   private hasEnded = false;
 
   constructor(launcher: Launcher) {
+    // UCX, which some MPIs load, would take over the signal by which WebAssembly throws.
+    process.env.UCX_ERROR_SIGNALS ??= "";
     const library = requireMpi(launcher);
     const mpi = new Mpi(library);
     if (mpi.size !== (launcher.size ?? mpi.size)) {
@@ -69,6 +71,11 @@ export class MpiJob implements Job {
   readonly agree: Job["agree"] = (operation, prepare) => {
     this.requireRunning(operation);
     return this.agreement.on(operation, prepare);
+  };
+
+  readonly throughout: Job["throughout"] = (operation, overall, work) => {
+    this.requireRunning(operation);
+    return this.agreement.throughout(operation, overall, work);
   };
 
   numbersOfAll(own: readonly number[]): number[][] {

@@ -104,13 +104,6 @@ export class Mpi {
     this.raw.MPI_Wait(handle, this.constants.MPI_STATUS_IGNORE);
   }
 
-  hasMessage(tag: number): boolean {
-    const { MPI_ANY_SOURCE, MPI_STATUS_IGNORE } = this.constants;
-    const flag = [0];
-    this.raw.MPI_Iprobe(MPI_ANY_SOURCE, tag, this.world, flag, MPI_STATUS_IGNORE);
-    return flag[0] !== 0;
-  }
-
   /** Ends every rank. */
   abort(reason: string, code = 1): never {
     try {

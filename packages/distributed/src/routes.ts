@@ -39,13 +39,15 @@ export class Route<Library extends Transport<unknown> = Transport<unknown>> {
     return this.outgoing(this.port === this.home ? copy(x) : x);
   }
 
-  /** Room for rows from all ranks, with this one's in place. */
-  around(x: Value, first: number, rows: number): Value {
-    const own = this.port === this.home ? x : this.outgoing(x);
-    const whole = assemble(this.port, x.dtype, x.shape.with(0, rows), undefined, (whole, place) =>
-      place(along(whole, 0, first, x.shape[0]), own),
-    );
-    if (own !== x) own.storage.replace(undefined);
+  /** Room for so many rows like x's, with those that this rank has in their places. */
+  around(x: Value, rows: number, parts: readonly (readonly [first: number, part: Value])[]): Value {
+    const whole = assemble(this.port, x.dtype, x.shape.with(0, rows), undefined, (whole, place) => {
+      for (const [first, part] of parts) {
+        const own = this.port === this.home ? part : this.outgoing(part);
+        place(along(whole, 0, first, part.shape[0]), own);
+        if (own !== part) own.storage.replace(undefined);
+      }
+    });
     return whole.size === 0 ? whole : rowMajorSource(whole);
   }
 
@@ -96,7 +98,7 @@ export class Routes {
   }
 
   throughHost(device: Device): Route<HostTransport> {
-    const port = device.runtime.driver.lend ? device : resolveDevice("distributed", "cpu");
+    const port = device.runtime.driver.addressOf ? device : resolveDevice("distributed", "cpu");
     return new Route("MPI", new HostTransport(this.mpi, port.runtime.driver), device, port);
   }
 

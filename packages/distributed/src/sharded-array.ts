@@ -1,6 +1,7 @@
 import { type DType, ShapeError } from "@lanewise/core";
 import { type Device, NDArray, zeros } from "@lanewise/core/api";
 import {
+  atMost,
   type CovarianceOptions,
   checkWhole,
   type F,
@@ -21,6 +22,7 @@ import { evenShares, startsOf } from "./rows.ts";
 import type { Asking, ElementwiseMethods, Reducing, ShardedType } from "./shard-types.ts";
 import { checkRank, Sharding } from "./sharding.ts";
 import { byColumn, histogramOf } from "./statistics.ts";
+import { together } from "./together.ts";
 
 interface ThisClass extends ShardedType {
   readonly array: ShardedArray<this["dtype"]>;
@@ -85,7 +87,15 @@ export class ShardedArray<D extends DType = DType> {
 
   static {
     shardOf = (given) =>
-      given instanceof ShardedArray ? { sharding: given.#sharding, local: unwrap(given.local) as Value } : undefined;
+      given instanceof ShardedArray
+        ? {
+            sharding: given.#sharding,
+            // It throws if the rows have been disposed of, which the other ranks may need to hear.
+            get local() {
+              return unwrap(given.local) as Value;
+            },
+          }
+        : undefined;
   }
 
   constructor(sharding: Sharding, local: NDArray<D>) {
@@ -136,9 +146,10 @@ export class ShardedArray<D extends DType = DType> {
   }
 
   /** The transpose, as a factor: `x.transpose().mul(y)`. */
-  transpose(): TransposedShards<D> {
+  transpose(...none: []): TransposedShards<D> {
+    atMost("transpose", 0, none);
     const mul = (other: unknown, options: unknown): NDArray<never> =>
-      acrossRows(own(this), shardOf(other) ?? other, options);
+      together("mul", own(this), [options], () => acrossRows(own(this), shardOf(other) ?? other, options));
     return { mul, matmul: mul };
   }
 

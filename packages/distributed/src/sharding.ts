@@ -27,7 +27,7 @@ export class Sharding implements Across {
   }
 
   combine(operation: string, parts: () => Value[], merge: (stacks: Value[]) => Value): Value {
-    return combine(this.job, operation, parts, merge, this.rows);
+    return combine(this.job, operation, parts, merge);
   }
 
   total(operation: string, part: () => Value): Value {

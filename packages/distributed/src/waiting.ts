@@ -24,6 +24,8 @@ export class Waiting {
   private readonly mpi: Mpi;
   private readonly spinMs: number;
   private readonly notes = new Map<number, Note>();
+  private readonly note = fixedNumbers(4);
+  private listening: Request;
   /** Sends that nobody waits for. */
   private loose: Request[] = [];
   private timer: NodeJS.Timeout | undefined;
@@ -33,6 +35,7 @@ export class Waiting {
     this.spinMs = isCrowded ? SPIN_MS.crowded : SPIN_MS.alone;
     this.sent = new Array(mpi.size).fill(0);
     this.asked = new Array(mpi.size).fill(0);
+    this.listening = this.listen();
   }
 
   /** Tells a rank that this one waits for its next message. */
@@ -69,13 +72,15 @@ export class Waiting {
     });
   }
 
-  /** Once every message has been received: takes the notes that are still on their way, as MPI needs before it ends. */
+  /** Once every message has been received: takes the notes that are still on their way, and ends the receive for them, as MPI needs. */
   finish(): void {
     this.poll(() => {
       this.readNotes();
       this.progress();
       return this.loose.length === 0 && this.sent.every((count, peer) => count === (this.notes.get(peer)?.asked ?? 0));
     });
+    const last = this.mpi.startWith("MPI_Isend", fixedNumbers(4), this.mpi.rank, NOTE_TAG);
+    for (const request of [last, this.listening]) this.mpi.wait(request);
   }
 
   private poll(isOver: (isLong: boolean) => boolean): void {
@@ -93,12 +98,14 @@ export class Waiting {
     this.timer = undefined;
   }
 
+  /** A receive stays posted, since a probe would go through every message that has not been received yet. */
+  private listen(): Request {
+    return this.mpi.startWith("MPI_Irecv", this.note, this.mpi.constants.MPI_ANY_SOURCE, NOTE_TAG);
+  }
+
   private readNotes(): void {
-    const { mpi } = this;
-    while (mpi.hasMessage(NOTE_TAG)) {
-      const note = fixedNumbers(4);
-      mpi.wait(mpi.startWith("MPI_Irecv", note, mpi.constants.MPI_ANY_SOURCE, NOTE_TAG));
-      const [peer, asked, sent, collectives] = note;
+    for (; this.mpi.isDone(this.listening); this.listening = this.listen()) {
+      const [peer, asked, sent, collectives] = this.note;
       this.notes.set(peer, { asked, sent, collectives });
     }
   }

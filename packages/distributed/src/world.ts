@@ -35,6 +35,11 @@ function reduction(operation: string, x: unknown, how: unknown): [Value, ReduceO
   return [asValue(operation, unwrap(x)), checkChoice(operation, "op", op, OPERATIONS)];
 }
 
+function refuseTags(operation: string, tags: readonly unknown[]): void {
+  if (tags.length > 0)
+    throw new TypeError(`${operation}: there are no tags. Arrays arrive in the order that they were sent.`);
+}
+
 /**
  * The processes of a job, each of which is a rank. Every rank must make the same calls in the same order, apart from `send`
  * and `receive`. If their arguments do not match, or one of them fails, the call throws on every rank.
@@ -92,14 +97,16 @@ export class World {
   }
 
   /** Sends a copy of an array to a rank. It does not wait for that rank's `receive`. */
-  send(x: T.Operand, to: number): void {
+  send(x: T.Operand, to: number, ...tags: []): void {
+    refuseTags("send", tags);
     const [value, peer] = [asValue("send", unwrap(x)), checkRank("send", this.#job, to)];
     if (peer === this.rank) this.#toSelf.push(copy(value));
     else this.#job.send(value, peer);
   }
 
   /** Waits for the next array that a rank has sent to this one. */
-  receive(from: number): NDArray {
+  receive(from: number, ...tags: []): NDArray {
+    refuseTags("receive", tags);
     const peer = checkRank("receive", this.#job, from);
     const value = peer === this.rank ? this.#toSelf.shift() : this.#job.receive(peer);
     if (value) return wrap(value);

@@ -1,4 +1,4 @@
-import { bytesAt as foreignBytes } from "@lanewise/native";
+import { addon } from "@lanewise/native";
 import type { Id, ObjectiveC } from "./objective-c.ts";
 import type { Queue } from "./queue.ts";
 import { MTL } from "./selectors.ts";
@@ -21,8 +21,11 @@ export interface MetalBuffer {
   lastUse: number;
 }
 
-export const bytesAt = ({ contents }: MetalBuffer, offset: number, length: number): Uint8Array =>
-  foreignBytes(contents + BigInt(offset), length);
+export const readFrom = ({ contents }: MetalBuffer, offset: number, data: Uint8Array): void =>
+  addon().copyNow(addon().addressOf(data), Number(contents) + offset, data.length, data);
+
+const writeTo = ({ contents }: MetalBuffer, data: Uint8Array): void =>
+  addon().copyNow(Number(contents), addon().addressOf(data), data.length, data);
 
 /** One device's buffers. Every call needs a pool. */
 export class Buffers {
@@ -62,7 +65,7 @@ export class Buffers {
     const isQueued = fits && !queue.hasFinished(buffer.lastUse);
     const stage = isQueued ? this.allocate(data.length) : undefined;
     if (!stage) queue.wait(buffer.lastUse);
-    bytesAt(stage ?? buffer, 0, data.length).set(data);
+    writeTo(stage ?? buffer, data);
     if (!stage) return;
     try {
       const copy = objc.send["copyFromBuffer:sourceOffset:toBuffer:destinationOffset:size:"];

@@ -12,7 +12,7 @@ import {
   type Encoding,
   encodingsOf,
 } from "@lanewise/core";
-import { Buffers, bytesAt, type MetalBuffer } from "./buffers.ts";
+import { Buffers, type MetalBuffer, readFrom } from "./buffers.ts";
 import { Mps, suitsMps } from "./mps.ts";
 import type { Id, ObjectiveC } from "./objective-c.ts";
 import { makePipeline } from "./pipelines.ts";
@@ -92,13 +92,13 @@ export class MetalDriver implements Driver<MetalBuffer, Code> {
 
   download(buffer: MetalBuffer, byteOffset: number, data: Uint8Array): void {
     this.objc.pooled(() => this.queue.wait(buffer.lastUse));
-    data.set(bytesAt(buffer, byteOffset, data.length));
+    readFrom(buffer, byteOffset, data);
   }
 
   async downloadAsync(buffer: MetalBuffer, data: Uint8Array): Promise<void> {
     this.buffers.awaitedReads++;
     await arrival(this.queue.marker()).finally(() => this.buffers.awaitedReads--);
-    data.set(bytesAt(buffer, 0, data.length));
+    readFrom(buffer, 0, data);
   }
 
   load(kernel: Kernel): Code {

@@ -30,6 +30,7 @@ Napi::Value create(Call call) {
   offer<preferHugePages>(exports, "preferHugePages", state);
   offer<bytesInProcess>(exports, "bytesInProcess", state);
   offer<trimHeap>(exports, "trimHeap", state);
+  offer<copyNow>(exports, "copyNow", state);
   offer<addressOf>(exports, "addressOf", state);
   offer<libraryAt>(exports, "libraryAt", state);
   offer<openLibrary>(exports, "openLibrary", state);

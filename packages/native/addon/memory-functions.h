@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstring>
 
 #include "state.h"
 
@@ -28,6 +29,8 @@ void preferHugePages(Call call) { HostMemory::preferHugePages(pointer(call[0]), 
 
 Napi::Value bytesInProcess(Call call) { return Napi::Number::New(call.Env(), HostMemory::bytesInProcess()); }
 void trimHeap(Call) { HostMemory::trimHeap(); }
+
+void copyNow(Call call) { memcpy(pointer(call[0]), pointer(call[1]), integer(call[2])); }
 
 Napi::Value addressOf(Call call) {
   void* data = nullptr;

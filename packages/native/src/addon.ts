@@ -21,6 +21,8 @@ export interface Addon {
   bytesInProcess(): number;
   /** Has the C library give freed memory back to the system. */
   trimHeap(): void;
+  /** Copies on this thread, whatever is queued. `held` stays alive meanwhile. */
+  copyNow(to: number, from: number, bytes: number, held: object): void;
   /** Where a typed array's elements are, for as long as the array is reachable. */
   addressOf(array: ArrayBufferView): number;
   /** The path of the shared library that holds an address. */

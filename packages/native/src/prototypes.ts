@@ -6,7 +6,7 @@ export type ForeignFunction = (...args: any[]) => any;
 /** Any other pointer is `p`, and `struct[N]`, which is N bytes by value and more than 16, is `m`. */
 // biome-ignore format: a table
 const LETTERS: Readonly<Record<string, string | undefined>> = {
-  void: "v", bool: "b", char: "c", int: "i", "unsigned int": "u", uint32_t: "u", int64_t: "l", uint64_t: "l", size_t: "l",
+  void: "v", bool: "b", char: "c", int8_t: "c", int: "i", "unsigned int": "u", uint32_t: "u", int64_t: "l", uint64_t: "l", size_t: "l",
   double: "d", "const char *": "s",
 };
 
@@ -24,7 +24,7 @@ function typesIn(prototype: string): [result: string, ...parameters: string[]] {
   return [result, ...parameters.filter(Boolean)];
 }
 
-/** Memory that a library owns. */
+/** Memory that a library owns. Node frees each view's record only when its event loop turns. */
 export const bytesAt = (address: number | bigint, length: number): Uint8Array =>
   new Uint8Array(addon().view(Number(address), length));
 

@@ -70,6 +70,7 @@ if (rank === 0 && size > 1) {
 if (rank === last && size > 1) same("an awaited message", world.receive(0), changing.get("::2"));
 
 refused(() => world.send([1], size), "RangeError", /is not a rank/);
+refused(() => world.send([1], next, 7), "TypeError", /no tags/);
 refused(() => world.receive(rank), "LanewiseError", /has sent itself nothing/);
 refused(() => world.allReduce([1], "median"), "TypeError", /"median"/);
 if (size > 1) {

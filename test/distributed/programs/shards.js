@@ -135,11 +135,22 @@ refused(() => x.get(0), "ShapeError", /begin with ":"/);
 refused(() => x.mul(x), "ShapeError", /transpose\(\)\.mul\(\)/);
 refused(() => x.cov({ rowVar: true }), "TypeError", /rowVar/);
 refused(() => x.sum({ axsi: 0 }), "TypeError", /axsi/);
+refused(() => x > 0, "TypeError", /gather/);
+refused(() => x[0], "TypeError", /Brackets/);
 refused(() => whole.add(x), "TypeError", /ShardedArray/);
 if (size > 1) {
   const other = shardOf(whole, CUTS[1]);
   refused(() => x.add(other), "ShapeError", /reshard/);
   refused(() => x.T.mul(other), "ShapeError", /reshard/);
+  const isOdd = rank === size - 1;
+  const turned = x.withLocal(lw.ones([x.local.shape[0], ...(isOdd ? [2, 3] : [3, 2])]));
+  refused(() => turned.sum(0), "ShapeError", /\[1003, 3, 2\].*\[1003, 2, 3\]/);
+  refused(() => x.var({ correction: Number(isOdd) }), "LanewiseError", /correction: 0.*correction: 1/);
+  refused(() => x.histogram({ bins: 2, range: [0, isOdd ? 100 : 10] }), "LanewiseError", /^histogram: .*must match/);
+  refused(() => x.halos(isOdd ? -1 : 1), "RangeError", /width/);
+  const doomed = x.copy();
+  if (isOdd) doomed.dispose();
+  refused(() => doomed.sum(), "LanewiseError", /disposed/);
   same("after reshard", x.add(other.reshard(x.counts)), whole.add(whole), EXACTLY);
 }
 

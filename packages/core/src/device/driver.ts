@@ -45,10 +45,10 @@ export interface Driver<Memory = unknown, Code = unknown> {
   upload(memory: Memory, data: Uint8Array): void;
   /** Waits for the queued work on the memory, and fills `data`. */
   download(memory: Memory, byteOffset: number, data: Uint8Array): void;
-  /** As `download` from offset 0, without blocking. The caller keeps the memory as it is, unless the driver can `lend`. */
+  /** As `download` from offset 0, without blocking. The caller keeps the memory as it is, unless it is the host's. */
   downloadAsync(memory: Memory, data: Uint8Array): Promise<void>;
-  /** Where memory is the host's: waits for the queued work, and lends the bytes themselves until more is queued. */
-  lend?(memory: Memory, byteOffset: number, length: number): Uint8Array;
+  /** Where memory is the host's: waits for the queued work, and gives its address, which serves until more is queued. */
+  addressOf?(memory: Memory): number;
 
   /** Loads a lowered kernel. A driver with a `compiler` gets the bytes from `cachedCode`. */
   load(kernel: Kernel): Code;

@@ -28,7 +28,7 @@ export function guardedDriver(driver: Driver, loss: DeviceLoss): Driver {
     allocate: guarded(driver.allocate),
     upload: guarded(driver.upload),
     download: guarded(driver.download),
-    lend: driver.lend && guarded(driver.lend),
+    addressOf: driver.addressOf && guarded(driver.addressOf),
     load: guarded(driver.load),
     blasFor: guarded(driver.blasFor),
     fourier: driver.fourier && guarded(driver.fourier),

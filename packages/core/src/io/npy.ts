@@ -1,5 +1,6 @@
 import { realOf } from "@lanewise/compiler";
 import type { Device } from "../device/device.ts";
+import { lend } from "../device/lending.ts";
 import { bytesOf, type DType } from "../dtypes.ts";
 import { DTypeError, show } from "../errors.ts";
 import { nodeOf } from "../graph/build.ts";
@@ -32,12 +33,12 @@ const partOf = (flat: Value, start: number, count: number): Value =>
 /** The memory of a vector's next piece, where a file can be read into it or written from it with no copy between. */
 function lentBytes(flat: Value, start: number): Uint8Array | undefined {
   const { driver, checks } = flat.device.runtime;
-  if (!driver.lend || flat.storage.pending || !isContiguous(flat)) return undefined;
+  if (!driver.addressOf || flat.storage.pending || !isContiguous(flat)) return undefined;
   const buffer = flat.storage.buffer();
   checks.require(buffer.checks);
   const itemBytes = bytesOf(flat.dtype);
   const length = Math.min((flat.size - start) * itemBytes, LENT_PIECE_BYTES);
-  return driver.lend(buffer.memory, (flat.offset + start) * itemBytes, length);
+  return lend(driver, buffer.memory, (flat.offset + start) * itemBytes, length);
 }
 
 export function load(path: unknown, given?: unknown): Value {

@@ -60,7 +60,7 @@ export async function downloadAsync(x: Value): Promise<TypedArray> {
   const { runtime } = x.device;
   const dtype = widened(x.dtype);
   // Other drivers' transfers take several steps, so they read a copy that no write can reach.
-  const isDirect = runtime.driver.lend && dtype === x.dtype && isContiguous(x) && x.isWhole;
+  const isDirect = runtime.driver.addressOf && dtype === x.dtype && isContiguous(x) && x.isWhole;
   const { storage } = isDirect ? x : copy(x, dtype);
   let buffer: Buffer;
   try {

@@ -1,4 +1,5 @@
 import type { Device } from "../device/device.ts";
+import { lend } from "../device/lending.ts";
 import type { ByteRange } from "../device/transport.ts";
 import { bytesOf } from "../dtypes.ts";
 import { Storage, Value } from "../graph/value.ts";
@@ -22,10 +23,13 @@ function fillsDirectly(target: Buffer, device: Device, source: Value): boolean {
   const [to, from] = [device.runtime.driver, source.device.runtime.driver];
   const range = rangeOf(source);
   if (from.peer && to.peer?.copyFrom(from.peer, range, target.memory)) return true;
-  if (!to.lend) return false;
   for (let done = 0; done < range.bytes; done += PIECE_BYTES) {
-    const room = to.lend(target.memory, done, Math.min(PIECE_BYTES, range.bytes - done));
-    from.download(range.memory, range.byteOffset + done, room);
+    // The last piece ends at the end, and is as long as the others.
+    const length = Math.min(PIECE_BYTES, range.bytes);
+    const start = Math.min(done, range.bytes - length);
+    const room = lend(to, target.memory, start, length);
+    if (!room) return false;
+    from.download(range.memory, range.byteOffset + start, room);
   }
   return true;
 }
@@ -35,8 +39,9 @@ function throughHost(source: Value, device: Device): Value {
   const { dtype, size } = source;
   const { memory, byteOffset, bytes } = rangeOf(source);
   if (bytes <= PIECE_BYTES) {
-    const data = driver.lend?.(memory, byteOffset, bytes) ?? new Uint8Array(bytes);
-    if (!driver.lend) driver.download(memory, byteOffset, data);
+    const lent = lend(driver, memory, byteOffset, bytes);
+    const data = lent ?? new Uint8Array(bytes);
+    if (!lent) driver.download(memory, byteOffset, data);
     return upload(device, dtype, source.shape, data);
   }
   const [flat, step] = [withShape(source, [size]), PIECE_BYTES / bytesOf(dtype)];
