@@ -2,7 +2,16 @@
 import { attempt, doctor } from "./commands.js";
 
 const GPU_KINDS = ["cuda", "metal", "oneapi"];
-const { CI, LANEWISE_TEST_DEVICES, LANEWISE_TEST_FULL } = process.env;
+const { CI, LANEWISE_TEST_DEVICES, LANEWISE_TEST_FULL, LANEWISE_TEST_WIDE } = process.env;
+
+/** What the quick run leaves to the wide one: tests of the test equipment, and those that build, install or start much. */
+const SLOW = [
+  "test/stand-ins/**",
+  "test/package/{install,release,bundle}.test.ts",
+  "test/backends/{arm64,cache,cuda-libraries,exits,faults,intel}.test.ts",
+  "test/distributed/endings.test.ts",
+  "test/manual/contributing.test.ts",
+];
 
 const present = doctor().devices.map(({ kind }) => kind);
 const wanted = GPU_KINDS.filter((kind) => !LANEWISE_TEST_DEVICES || LANEWISE_TEST_DEVICES.includes(kind));
@@ -27,7 +36,18 @@ function vitest(standIns, parameters, settings = {}) {
 
 const standIns = wanted.filter((kind) => !present.includes(kind) && hasStandIn(kind));
 const parameters = process.argv.slice(2);
-vitest(standIns, parameters);
+if (parameters.length > 0 || LANEWISE_TEST_WIDE || LANEWISE_TEST_FULL || LANEWISE_TEST_DEVICES) {
+  vitest(standIns, parameters);
+} else {
+  // The stand-ins get the self-test, which reaches every operation and schedule, in place of the conformance suite.
+  const devices = ["cpu", "reference", ...GPU_KINDS.filter((kind) => present.includes(kind))];
+  const settings = { LANEWISE_TEST_QUICK: "1", LANEWISE_TEST_DEVICES: devices.join(), LANEWISE_TEST_SEEDS: "0-1" };
+  vitest(
+    [],
+    SLOW.map((files) => `--exclude=${files}`),
+    settings,
+  );
+}
 
 // Intel's GPUs come with float64 and without.
 if (LANEWISE_TEST_FULL && standIns.includes("oneapi")) {
