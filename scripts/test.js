@@ -8,8 +8,9 @@ const { CI, LANEWISE_TEST_DEVICES, LANEWISE_TEST_FULL, LANEWISE_TEST_WIDE } = pr
 const SLOW = [
   "test/stand-ins/**",
   "test/package/{install,release,bundle}.test.ts",
-  "test/backends/{arm64,cache,cuda-libraries,exits,faults,intel}.test.ts",
-  "test/distributed/endings.test.ts",
+  "test/backends/{arm64,cache,cuda-libraries,exits,faults,intel,selftest}.test.ts",
+  "test/distributed/{endings,results}.test.ts",
+  "test/toolchains.test.ts",
   "test/manual/contributing.test.ts",
 ];
 
@@ -39,9 +40,9 @@ const parameters = process.argv.slice(2);
 if (parameters.length > 0 || LANEWISE_TEST_WIDE || LANEWISE_TEST_FULL || LANEWISE_TEST_DEVICES) {
   vitest(standIns, parameters);
 } else {
-  // The stand-ins get the self-test, which reaches every operation and schedule, in place of the conformance suite.
+  // The stand-ins get only the backends' own tests, which reach every schedule.
   const devices = ["cpu", "reference", ...GPU_KINDS.filter((kind) => present.includes(kind))];
-  const settings = { LANEWISE_TEST_QUICK: "1", LANEWISE_TEST_DEVICES: devices.join(), LANEWISE_TEST_SEEDS: "0-1" };
+  const settings = { LANEWISE_TEST_QUICK: "1", LANEWISE_TEST_DEVICES: devices.join(), LANEWISE_TEST_SEEDS: "0" };
   vitest(
     [],
     SLOW.map((files) => `--exclude=${files}`),

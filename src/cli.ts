@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { DeviceError } from "@lanewise/core";
 import { buildOneMkl } from "@lanewise/oneapi";
@@ -25,7 +26,8 @@ function seconds(text: string): number {
   throw new InvalidArgumentError("Give a number of seconds, up to a day.");
 }
 
-program.name("lanewise").description("Array programming on GPUs and SIMD CPUs");
+const { version } = JSON.parse(readFileSync(new URL("../package.json", import.meta.url), "utf8"));
+program.name("lanewise").version(version).description("Array programming on GPUs and SIMD CPUs");
 
 program
   .command("doctor")

@@ -23,10 +23,11 @@ function searchLines({ setting, searched }: MissingLibrary): string[] {
 
 export function formatDiagnosis(found: Diagnosis): string {
   const notes = (id: string): string =>
-    `${id === "cpu" ? `, ${found.threads} threads` : ""}${id === found.defaultDevice ? " (default)" : ""}`;
+    `${id === "cpu" ? `, ${found.threads} thread${found.threads === 1 ? "" : "s"}` : ""}${id === found.defaultDevice ? " (default)" : ""}`;
   const libraries = LIBRARY_LIST.flatMap(([name, { title }]) => {
     const [report, missing] = [found[name], found.missing[name]];
     if (report) return [[title, `${report.version}  ${report.path}`]];
+    if (missing?.setting?.endsWith("=none")) return [[title, `off, since ${missing.setting}. Unset that to use it.`]];
     return missing ? [[title, `not found. ${missing.advice}`], ...searchLines(missing).map((line) => ["", line])] : [];
   });
   const { cache } = found;

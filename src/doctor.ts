@@ -144,7 +144,7 @@ export function diagnose(): Diagnosis {
   return {
     devices: working.map((device) => ({ id: String(device), kind: device.kind, name: device.name })),
     defaultDevice: probe(() => String(defaultDevice())),
-    threads: attempt(threadCount),
+    threads: attempt(() => (reports.llvm ? threadCount() : Math.min(threadCount(), 1))),
     addon: addonPath,
     ...reports,
     missing,

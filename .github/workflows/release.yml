@@ -61,5 +61,6 @@ jobs:
           name: ${{ matrix.platform }}
       - run: npm install --ignore-scripts ./*.tgz
       - name: Require the platform package's libLLVM
+        shell: bash
         run: npx lanewise doctor --json | tee /dev/stderr | jq --exit-status '.llvm.path | contains("@lanewise/llvm-")'
       - run: npx lanewise selftest --device cpu --timeout 300

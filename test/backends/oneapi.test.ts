@@ -90,7 +90,7 @@ test("with no usable loader, OneArray says what to install", () =>
 test("doctor says whether products use oneMKL, and precompile that it needs the GPU", async () => {
   const cli = [...withStandIn("oneapi"), process.execPath, inRepository("dist/cli.js")];
   const { stdout } = await run([...cli, "doctor"], { LANEWISE_ONEMKL: "none" });
-  expect(stdout).toMatch(/^oneapi +.*stand-in.*^oneMKL +not found\. Products use generated code.*build-onemkl/ms);
+  expect(stdout).toMatch(/^oneapi +.*stand-in.*^oneMKL +off, since LANEWISE_ONEMKL=none/ms);
   expect(await run([...cli, "precompile", "app.js", "--target", "oneapi"])).toMatchObject({
     status: 1,
     stderr: expect.stringMatching(/only its driver can compile for oneapi/),

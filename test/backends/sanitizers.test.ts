@@ -38,11 +38,16 @@ test.runIf(FULL && process.platform === "linux").each(Object.entries(SANITIZERS)
       const settings = {
         LANEWISE_DEVICE: "cpu",
         LANEWISE_THREADS: "4",
-        ASAN_OPTIONS: "allocator_may_return_null=1",
+        ASAN_OPTIONS: "detect_leaks=0",
         TSAN_OPTIONS: `suppressions=${join(folder, "races.txt")}`,
       };
       const node = (...args) => run(["env", `LD_PRELOAD=${paths.join(" ")}`, process.execPath, ...args], settings);
       expect(await node(join(folder, "workload.js"))).toEqual({ status: 0, stdout: "done\n", stderr: "" });
+      if (sanitizer === "address") {
+        // The main thread leaves its compiler to the system, so leaks are looked for where only workers have one.
+        settings.ASAN_OPTIONS = "detect_leaks=1";
+        expect(await node(join(folder, "workload.js"), "workers")).toEqual({ status: 0, stdout: "done\n", stderr: "" });
+      }
       expect((await node(join(folder, "planted.js"), fault)).stderr).toMatch(report);
     }),
 );

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { inFolder, printed } from "../backends/harness.ts";
-import { FULL, QUICK } from "../conformance/harness/devices.ts";
+import { FULL } from "../conformance/harness/devices.ts";
 import { jobs, MPIS, program } from "./harness.ts";
 
 const LONG = 900_000;
@@ -36,8 +36,8 @@ test.each(PROGRAMS)("without a launcher or MPI, a world of one has right %s", (n
   ),
 );
 
-describe.each(QUICK ? ["MPICH"] : Object.keys(MPIS))("under %s", (mpi) => {
-  describe.each(QUICK ? ["cpu"] : ["cpu", "cuda"])("on %s", (device) => {
+describe.each(Object.keys(MPIS))("under %s", (mpi) => {
+  describe.each(["cpu", "cuda"])("on %s", (device) => {
     const { test, output } = jobs(mpi, device);
 
     for (const [ranks, hasNccl] of (RUNS ?? SAMPLES[mpi])[device]) {

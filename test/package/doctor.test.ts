@@ -39,10 +39,10 @@ test("a prebuilt addon that does not load is reported with the loader's reason",
     expect((await run(doctorAt(folder))).stdout).toMatch(/^Problem +.*addon does not load: .*prebuilds/m);
   }));
 
-test("a library that a setting turns off is shown with the setting, and with the command that installs it", async () => {
+test("a library that a setting turns off is shown with the setting, and not with a command to install it", async () => {
   const { stdout } = await run(doctorAt(inRepository("")), { LANEWISE_LLVM: "none", LANEWISE_MPI: "none" });
-  expect(stdout).toMatch(/^LLVM +not found.*@lanewise\/llvm-.*install .*\n +.*LANEWISE_LLVM=none/m);
-  expect(stdout).toMatch(/^MPI +not found.*install open-?mpi/m);
+  expect(stdout).toMatch(/^cpu .*, 1 thread\b.*^LLVM +off, since LANEWISE_LLVM=none\. Unset/ms);
+  expect(stdout).toMatch(/^MPI +off, since LANEWISE_MPI=none\. Unset that to use it\.$/m);
 });
 
 test.runIf(process.platform === "linux")(

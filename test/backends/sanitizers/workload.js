@@ -29,6 +29,7 @@ async function work(rounds) {
 }
 
 if (isMainThread) {
+  const mainRounds = process.argv[2] === "workers" ? 0 : 7;
   const inWorker = async (ending, delay) => {
     const worker = new Worker(new URL(import.meta.url), { workerData: ending });
     const exit = once(worker, "exit");
@@ -37,10 +38,13 @@ if (isMainThread) {
     assert.deepEqual(await exit, [ending === "returns" ? 0 : 1]);
   };
   for (const delay of [0, 30, 200]) {
-    await Promise.all([work(7), ...["returns", "waits", "awaits", "works"].map((ending) => inWorker(ending, delay))]);
+    await Promise.all([
+      work(mainRounds),
+      ...["returns", "waits", "awaits", "works"].map((ending) => inWorker(ending, delay)),
+    ]);
   }
   await setTimeout(1500);
-  spin.launch({ size: 2 ** 34 }, lw.zeros([2 ** 13]), 200);
+  if (mainRounds > 0) spin.launch({ size: 2 ** 34 }, lw.zeros([2 ** 13]), 200);
   console.log("done");
 } else {
   await work(2);

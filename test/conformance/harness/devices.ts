@@ -10,7 +10,7 @@ export type DeviceName = Parameters<typeof lw.setDefaultDevice>[0] & string;
 /** Runs the whole matrix on GPUs too, and the huge inputs. */
 export const FULL = process.env.LANEWISE_TEST_FULL === "1";
 
-/** What plain `npm test` sets. It runs only a sample on `reference` too. */
+/** What plain `npm test` sets. It runs only a sample of each matrix on `cpu` and `reference` too. */
 export const QUICK = process.env.LANEWISE_TEST_QUICK === "1";
 
 const REQUESTED = (process.env.LANEWISE_TEST_DEVICES || "cpu,reference,cuda,metal,oneapi")
@@ -83,7 +83,7 @@ const flushesOn = (device: DeviceName): boolean =>
     .item() === 0;
 
 function targetOf(device: DeviceName) {
-  const isSampled = !FULL && device !== "cpu" && (device !== "reference" || QUICK);
+  const isSampled = QUICK || (!FULL && device !== "cpu" && device !== "reference");
   const float = floatOf(device);
   const has = (dtype: DType) => narrowTo(float, dtype) === dtype;
   const flushes = flushesOn(device);
