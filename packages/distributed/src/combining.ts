@@ -30,6 +30,9 @@ const SUM_TYPES: Partial<Record<DType, SumType>> = {
 /** Up to this much in all, every rank takes every part, which needs half as many steps. */
 const SMALL_BYTES = 2 ** 16;
 
+/** From this much for each rank, core adds too: MPI may take fresh memory for every sum, which doubles the time. */
+const LONG_SHARE_BYTES = 2 ** 21;
+
 type Merge = (stacks: Value[]) => Value;
 
 /** A collective call that this rank is ready for. */
@@ -98,9 +101,10 @@ function agreeOn(
 
 export function allReduce(job: Job, operation: string, prepare: () => [x: Value, how: ReduceOperation]): Value {
   return agreeOn(job, operation, prepare, (x, how) => {
-    const type = how === "sum" && x.size > 0 && SUM_TYPES[x.dtype];
-    if (!type) return [prepareMerge(job, operation, [withShape(x, [x.size])], mergerFor(how, x.dtype)), x.shape];
     const route = job.routeOf(x.device);
+    const isLong = route.name === "MPI" && x.size * bytesOf(x.dtype) >= LONG_SHARE_BYTES * job.size;
+    const type = how === "sum" && x.size > 0 && !isLong && SUM_TYPES[x.dtype];
+    if (!type) return [prepareMerge(job, operation, [withShape(x, [x.size])], mergerFor(how, x.dtype)), x.shape];
     const source = job.size > 1 ? route.outgoing(x) : route.snapshot(x);
     const sums = source === x ? route.incoming(operation, x.dtype, x.shape) : source;
     route.finishWork();

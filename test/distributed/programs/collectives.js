@@ -44,6 +44,8 @@ for (const length of [12, 20_001]) {
   }
 }
 
+const ramp = lw.arange(2 ** 20 + 1).astype("float64");
+same("a long sum", world.allReduce(ramp.add(rank)), ramp.multiply(size).add(total(ranks)), { exactly: true });
 same("fewer rows than ranks", world.reduceScatter([[1, 2]]), rank === 0 ? [[size, 2 * size]] : []);
 const rowsOf = (owner) => Array.from({ length: owner % 3 }, () => [owner, 7]);
 same("uneven and empty rows", world.allGather(rowsOf(rank)), ranks.flatMap(rowsOf));
