@@ -4,6 +4,8 @@ import { jobs, MPIS } from "./harness.ts";
 
 const inWorld = (script) => node(`const world = lw.distributed.init(); const { rank } = world; ${script}`);
 
+const LIBC = 'const { default: koffi } = await import("koffi"); const libc = koffi.load("libc.so.6");';
+
 /** Rank 1 does this, while the others wait for it. */
 const FAILURES = {
   "an uncaught error": ['throw new Error("ours")', /rank 1 of 3 is ending the job.*Error: ours/],
@@ -49,6 +51,30 @@ describe.each(Object.keys(MPIS))("under %s", (mpi) => {
     const script = `const module = new WebAssembly.Module(Buffer.from("${bytes}", "hex"));
       print(failure(() => new WebAssembly.Instance(module).exports.f()));`;
     expect(await output(1, inWorld(script))).toContain("RuntimeError: memory access out of bounds");
+  });
+
+  test("joining takes nothing from a heap that cannot grow", async () => {
+    // V8 now and then puts its code just above the heap. Here a page is put there, and the heap is never trimmed.
+    const script = `${LIBC} const sbrk = libc.func("uintptr_t sbrk(intptr_t)");
+      const [M_TRIM_THRESHOLD, PRIVATE_ANONYMOUS_FIXED_NOREPLACE] = [-1, 0x100022];
+      const mmap = libc.func("void *mmap(uintptr_t, size_t, int, int, int, long)");
+      libc.func("int mallopt(int, int)")(M_TRIM_THRESHOLD, 2 ** 30);
+      const end = sbrk(0);
+      mmap(end, 4096, 0, PRIVATE_ANONYMOUS_FIXED_NOREPLACE, -1, 0);
+      lw.distributed.init();
+      print(Math.max(0, end - sbrk(0)));`;
+    expect(JSON.parse(await output(1, node(script)))).toBe(0);
+  });
+
+  test("joining does not rewrite code that Node's other threads may be running", async () => {
+    const script = `${LIBC} const dlsym = libc.func("void *dlsym(void *, const char *)");
+      const names = ["mmap", "munmap", "mremap", "madvise", "brk"];
+      const code = () => names.map((name) => koffi.decode(dlsym(null, name), "uint8_t", 32).join());
+      const before = code();
+      const world = lw.distributed.init();
+      world.allReduce(lw.ones([1e6])).sum().item();
+      if (world.rank === 0) print(names.filter((_, at) => code()[at] !== before[at]));`;
+    expect(JSON.parse(await output(2, node(script)))).toEqual([]);
   });
 
   test("another MPI's library is refused, and does not make worlds of one", async () => {

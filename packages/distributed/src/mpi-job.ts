@@ -43,8 +43,6 @@ export class MpiJob implements Job {
   private hasEnded = false;
 
   constructor(launcher: Launcher) {
-    // UCX, which some MPIs load, would take over the signal by which WebAssembly throws.
-    process.env.UCX_ERROR_SIGNALS ??= "";
     const library = requireMpi(launcher);
     const mpi = new Mpi(library);
     if (mpi.size !== (launcher.size ?? mpi.size)) {
