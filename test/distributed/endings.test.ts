@@ -37,6 +37,20 @@ describe.each(Object.keys(MPIS))("under %s", (mpi) => {
   test("two ranks that each wait to receive from the other end the job", () =>
     expectEnded(2, "world.receive(1 - rank)", /waits for it in receive/));
 
+  test("so does a longer ring of them", () =>
+    expectEnded(
+      4,
+      "if (rank < 3) world.receive((rank + 1) % 3); else setTimeout(() => {}, 9e6);",
+      /ring of ranks that all wait/,
+    ));
+
+  test("a line of ranks that wait long for the first is no ring", async () => {
+    const script = `if (rank === 0) await new Promise((resume) => setTimeout(resume, 1000));
+      world.send(rank === 0 ? 1 : world.receive(rank - 1).add(1), (rank + 1) % 4);
+      if (rank === 0) print(world.receive(3).item());`;
+    expect(JSON.parse(await output(4, inWorld(script)))).toBe(4);
+  });
+
   test("an array that nobody receives ends the job", () =>
     expectEnded(2, "if (rank === 0) world.send(lw.zeros([1e6]), 1)", /no rank received 1 of the arrays/));
 

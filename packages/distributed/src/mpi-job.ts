@@ -109,7 +109,7 @@ export class MpiJob implements Job {
     if (code !== 0)
       mpi.abort(uncaught ? `It did not catch ${inspect(uncaught.error)}` : `It exited with ${code}.`, code);
     while (!this.areAllEnding());
-    const unreceived = mpi.numbersOfAll([this.messages.surplus]).reduce((sum, [surplus]) => sum + surplus, 0);
+    const unreceived = mpi.totalOf(this.messages.surplus);
     if (unreceived > 0)
       mpi.abort(`The program has ended, and no rank received ${unreceived} of the arrays that were sent.`);
     this.waiting.finish();

@@ -66,6 +66,10 @@ export class Mpi {
     ]);
   }
 
+  totalOf(own: number): number {
+    return this.numbersOfAll([own]).reduce((sum, [each]) => sum + each, 0);
+  }
+
   textsOfAll(own: string, among = this.world): string[] {
     const lengths = this.numbersOfAll([Buffer.byteLength(own)], among).flat();
     const padded = Buffer.alloc(lengths.reduce((a, b) => Math.max(a, b), 1));

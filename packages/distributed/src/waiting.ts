@@ -5,6 +5,8 @@ const NOTE_TAG = 1;
 const SPIN_MS = { alone: 2, crowded: 0.02 };
 const LONGEST_SLEEP_MS = 2;
 const PROGRESS_MS = 1;
+/** Only ranks that have waited this long look for a ring, so that its notes cost a working program nothing. */
+const RING_MS = 500;
 
 /** What a rank tells another as it begins to wait for a message from it. */
 interface Note {
@@ -13,9 +15,13 @@ interface Note {
   readonly sent: number;
   /** How many collective calls it has begun. */
   readonly collectives: number;
+  /** How many ranks are known to wait in a line that ends with it, each for the next one's message. */
+  readonly line: number;
 }
 
-/** Waits for other ranks, and ends the job where two would wait for each other for ever. */
+const NOTE_LENGTH = 5;
+
+/** Waits for other ranks, and ends the job where they would wait for each other for ever. */
 export class Waiting {
   /** By rank. */
   readonly sent: number[];
@@ -24,8 +30,12 @@ export class Waiting {
   private readonly mpi: Mpi;
   private readonly spinMs: number;
   private readonly notes = new Map<number, Note>();
-  private readonly note = fixedNumbers(4);
+  private readonly note = fixedNumbers(NOTE_LENGTH);
   private listening: Request;
+  /** How many more notes this rank has sent than it has read. */
+  private surplusNotes = 0;
+  /** That of its last note. */
+  private line = 0;
   /** Sends that nobody waits for. */
   private loose: Request[] = [];
   private timer: NodeJS.Timeout | undefined;
@@ -40,9 +50,8 @@ export class Waiting {
 
   /** Tells a rank that this one waits for its next message. */
   ask(peer: number): void {
-    const note = fixedNumbers(4);
-    note.set([this.mpi.rank, ++this.asked[peer], this.sent[peer], this.collectives]);
-    this.leave([this.mpi.startWith("MPI_Isend", note, peer, NOTE_TAG)]);
+    this.asked[peer]++;
+    this.tell(peer, 1);
   }
 
   /** Whether a rank waits for this one's next message, now or within so long. */
@@ -65,27 +74,33 @@ export class Waiting {
 
   /** Waits for a message from a rank, or without one, for all ranks to join a collective call. */
   until(request: Request, operation: string, from?: number): void {
-    this.poll((isLong) => {
+    this.poll((waitedMs) => {
       if (this.mpi.isDone(request)) return true;
-      if (isLong) this.refuseDeadlock(operation, from);
+      if (waitedMs > this.spinMs) this.refuseDeadlock(operation, from);
+      if (waitedMs > RING_MS && from !== undefined) this.refuseRing(from);
       return false;
     });
   }
 
   /** Once every message has been received: takes the notes that are still on their way, and ends the receive for them, as MPI needs. */
   finish(): void {
-    this.poll(() => {
-      this.readNotes();
-      this.progress();
-      return this.loose.length === 0 && this.sent.every((count, peer) => count === (this.notes.get(peer)?.asked ?? 0));
-    });
-    const last = this.mpi.startWith("MPI_Isend", fixedNumbers(4), this.mpi.rank, NOTE_TAG);
-    for (const request of [last, this.listening]) this.mpi.wait(request);
+    do this.readNotes();
+    while (this.mpi.totalOf(this.surplusNotes) > 0);
+    const last = this.mpi.startWith("MPI_Isend", fixedNumbers(NOTE_LENGTH), this.mpi.rank, NOTE_TAG);
+    for (const request of [...this.loose.splice(0), last, this.listening]) this.mpi.wait(request);
   }
 
-  private poll(isOver: (isLong: boolean) => boolean): void {
+  private tell(peer: number, line: number): void {
+    const note = fixedNumbers(NOTE_LENGTH);
+    note.set([this.mpi.rank, this.asked[peer], this.sent[peer], this.collectives, line]);
+    this.line = line;
+    this.surplusNotes++;
+    this.leave([this.mpi.startWith("MPI_Isend", note, peer, NOTE_TAG)]);
+  }
+
+  private poll(isOver: (waitedMs: number) => boolean): void {
     const start = performance.now();
-    for (let waited = 0; !isOver(waited > this.spinMs); waited = performance.now() - start)
+    for (let waited = 0; !isOver(waited); waited = performance.now() - start)
       if (waited > this.spinMs) sleep(Math.min(waited / 50, LONGEST_SLEEP_MS));
   }
 
@@ -105,8 +120,9 @@ export class Waiting {
 
   private readNotes(): void {
     for (; this.mpi.isDone(this.listening); this.listening = this.listen()) {
-      const [peer, asked, sent, collectives] = this.note;
-      this.notes.set(peer, { asked, sent, collectives });
+      const [peer, asked, sent, collectives, line] = this.note;
+      this.notes.set(peer, { asked, sent, collectives, line });
+      this.surplusNotes--;
     }
   }
 
@@ -119,5 +135,14 @@ export class Waiting {
           `Rank ${peer} waits in receive for an array that this rank has not sent, and this rank waits for it in ${operation}.`,
         );
     }
+  }
+
+  /** None of those in line behind this rank can move until it sends. A line of more ranks than there are is a ring. */
+  private refuseRing(from: number): void {
+    let line = 1;
+    for (const [peer, note] of this.notes) if (note.asked > this.sent[peer]) line = Math.max(line, note.line + 1);
+    if (line > this.mpi.size)
+      this.mpi.abort(`It waits in receive for rank ${from}, in a ring of ranks that all wait to receive. Send first.`);
+    if (line > this.line) this.tell(from, line);
   }
 }
