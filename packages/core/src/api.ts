@@ -1,7 +1,7 @@
 // What users import, apart from the backends' array classes.
-import { installLibraryMethods } from "./array/methods.ts";
+import { installMethods } from "./array/methods.ts";
 
-installLibraryMethods();
+installMethods();
 
 export * from "./array/compiled.ts";
 export * from "./array/constructors.ts";

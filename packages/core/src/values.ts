@@ -3,7 +3,7 @@
 export { bracketGuard } from "./array/bracket-guard.ts";
 export { onValues } from "./array/face.ts";
 export type * as F from "./array/function-types.ts";
-export { type Mapped, UPDATES, unwrap, wrap } from "./array/ndarray.ts";
+export { type Mapped, unwrap, wrap } from "./array/ndarray.ts";
 export type { HistogramOptions } from "./array/scans.ts";
 export type * as T from "./array/static-types.ts";
 export type { CovarianceOptions } from "./array/statistics.ts";
@@ -24,6 +24,7 @@ export { cast, copy } from "./ops/cast.ts";
 export { filled } from "./ops/creation.ts";
 export type { ElementwiseFunction } from "./ops/define.ts";
 export * as elementwise from "./ops/elementwise.ts";
+export { UPDATES } from "./ops/indexing.ts";
 export { join } from "./ops/join.ts";
 export { asValue, commonDType, operandOf, valueFor } from "./ops/operand.ts";
 export { atMost, checkOptions, isPlainObject } from "./ops/options.ts";

@@ -15,10 +15,9 @@ import { addAt } from "../ops/add-at.ts";
 import { copy } from "../ops/cast.ts";
 import { array, astype } from "../ops/creation.ts";
 import type { ElementwiseFunction } from "../ops/define.ts";
-import * as elementwise from "../ops/elementwise.ts";
-import { assign, elementAt, get, set, update } from "../ops/indexing.ts";
-import { atMost, checkFlag, checkOptions, isPlainObject } from "../ops/options.ts";
-import { REDUCTIONS } from "../ops/reductions.ts";
+import type * as elementwise from "../ops/elementwise.ts";
+import { assign, elementAt, get, set, type UPDATES } from "../ops/indexing.ts";
+import { checkFlag, checkOptions, isPlainObject } from "../ops/options.ts";
 import { clip, where } from "../ops/select.ts";
 import { transfer } from "../ops/transfer.ts";
 import * as views from "../ops/views.ts";
@@ -39,21 +38,6 @@ type ElementwiseMethods = {
         ) => NDArray<T.Apply<Rule, T.Promote<D, T.KindOf<B>>>>
     : never;
 };
-
-export const UPDATES = [
-  "add",
-  "subtract",
-  "multiply",
-  "divide",
-  "floorDivide",
-  "remainder",
-  "pow",
-  "bitwiseAnd",
-  "bitwiseOr",
-  "bitwiseXor",
-  "bitwiseLeftShift",
-  "bitwiseRightShift",
-] as const;
 
 /** NumPy's `+=` and its family: `addAssign`, `multiplyAssign` and so on. */
 type UpdateMethods = {
@@ -113,11 +97,11 @@ export interface NDArray<D extends DType = DType>
   all(...args: ReductionArguments): NDArray<"bool">;
 }
 
-let valueIn: (array: NDArray) => Value;
+export let valueIn: (array: NDArray) => Value;
 let isArray: (given: object) => given is NDArray;
 
 /** An n-dimensional array on a device: 0-based, row-major, with any strides. Operations are lazy and fuse. */
-// biome-ignore lint/suspicious/noUnsafeDeclarationMerging: the interface's methods are installed from their tables below.
+// biome-ignore lint/suspicious/noUnsafeDeclarationMerging: the interface's methods are installed by `methods.ts`.
 export class NDArray<D extends DType = DType> {
   #value: Value | undefined;
   #shape: readonly number[] | undefined;
@@ -471,40 +455,4 @@ export function wrapOriented({ data, isRow }: Oriented<Value>): NDArray<never> {
   return array;
 }
 
-export function install(name: string | symbol, method: (this: NDArray, ...args: unknown[]) => unknown): void {
-  Object.defineProperty(NDArray.prototype, name, { value: method, writable: true, configurable: true });
-}
-
-for (const entry of Object.values(elementwise)) {
-  install(entry.name, function (...args) {
-    return wrap(args.length === 1 ? entry.of(valueIn(this), unwrap(args[0])) : entry.of(valueIn(this), ...args));
-  });
-}
-for (const entry of Object.values(elementwise).filter(({ name }) => UPDATES.some((each) => each === name))) {
-  const operation = `${entry.name}Assign`;
-  install(operation, function (other) {
-    update(operation, entry, valueIn(this), unwrap(other));
-    return this;
-  });
-}
-for (const [name, reduce] of Object.entries(REDUCTIONS)) {
-  const answersYesOrNo = name === "any" || name === "all";
-  install(name, function (...args) {
-    const [axis, options] = atMost(name, 2, args);
-    const result = reduce(valueIn(this), unwrapOptions(axis), unwrapOptions(options));
-    return answersYesOrNo && axis === undefined && options === undefined ? itemOf(name, result) : wrap(result);
-  });
-}
-// biome-ignore format: a table.
-const MOST_ARGUMENTS = {
-  assign: 1, astype: 2, broadcastTo: 1, clip: 2, copy: 0, expandDims: 1, flip: 1, matmul: 2, matrixTranspose: 0, mul: 2,
-  permuteDims: 1, reduce: 3, reshape: 2, scan: 3, squeeze: 1, to: 1, transpose: 1, view: 1, where: 2,
-};
-for (const [name, most] of Object.entries(MOST_ARGUMENTS)) {
-  const method = Reflect.get(NDArray.prototype, name);
-  install(name, function (...args) {
-    return method.apply(this, atMost(name, most, args));
-  });
-}
-install(Symbol.for("nodejs.util.inspect.custom"), NDArray.prototype.toString);
 Object.setPrototypeOf(NDArray.prototype, bracketGuard);

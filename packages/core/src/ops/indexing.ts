@@ -218,3 +218,10 @@ export function update(operation: string, function_: ElementwiseFunction, target
   if (work.dtype === target.dtype) write(target, result, own.kind === "read" ? own : undefined);
   else write(target, castNode(device, result, target.dtype));
 }
+
+/** The functions that have a form for `update`, as `addAssign`. */
+// biome-ignore format: a list of names.
+export const UPDATES = [
+  "add", "subtract", "multiply", "divide", "floorDivide", "remainder", "pow",
+  "bitwiseAnd", "bitwiseOr", "bitwiseXor", "bitwiseLeftShift", "bitwiseRightShift",
+] as const;
