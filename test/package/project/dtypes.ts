@@ -77,12 +77,17 @@ f32.bitwiseLeftShift(1);
 lw.bitwiseInvert(f32);
 // @ts-expect-error: floats have no bits to combine.
 lw.bitwiseAnd(i32, f32);
+// @ts-expect-error: bools have no sign.
+f32.greater(0).negative();
+// @ts-expect-error: bools have no sign.
+lw.negative(f32.greater(0));
 
 // A dtype that is only known to be among some passes if any of them would.
 i32.add(Math.random()).bitwiseAnd(255);
 lw.bitwiseOr(lw.load("x.npy"), [1, 2]);
 export const lowBits = <D extends "int32" | "uint8">(x: lw.NDArray<D>) => x.bitwiseAnd(15);
 export const doubled = <D extends lw.DType>(x: lw.NDArray<D>) => lw.add(x, x.abs());
+export const opposites = <D extends lw.DType>(x: lw.NDArray<D>) => [x.negative(), lw.negative(x)];
 
 // An unknown option is refused beside a known one too.
 // @ts-expect-error
