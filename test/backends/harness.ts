@@ -63,7 +63,8 @@ export async function inFolder(use) {
   try {
     return await use(folder);
   } finally {
-    rmSync(folder, { recursive: true });
+    // What a process left running may still be clearing up in it.
+    rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
   }
 }
 

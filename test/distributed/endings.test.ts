@@ -88,7 +88,8 @@ describe.each(Object.keys(MPIS))("under %s", (mpi) => {
       const world = lw.distributed.init();
       world.allReduce(lw.ones([1e6])).sum().item();
       if (world.rank === 0) print(names.filter((_, at) => code()[at] !== before[at]));`;
-    expect(JSON.parse(await output(2, node(script)))).toEqual([]);
+    // Some clusters set this, which needs the hooks.
+    expect(JSON.parse(await output(2, node(script), { OMPI_MCA_mpi_leave_pinned: "1" }))).toEqual([]);
   });
 
   test("another MPI's library is refused, and does not make worlds of one", async () => {

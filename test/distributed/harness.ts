@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { inRepository, run, testUnless, whyNoStandIn, withStandIn } from "../backends/harness.ts";
+import { inFolder, inRepository, run, testUnless, whyNoStandIn, withStandIn } from "../backends/harness.ts";
 
 /** Debian's names for the two launchers, which can be installed side by side. */
 export const MPIS = {
@@ -26,8 +26,11 @@ export function jobs(mpi, device = "cpu") {
     String(ranks),
     ...args,
   ];
+  // An Open MPI job that ends removes the temporary folder which one that is starting has just made.
   const ending = (ranks, args, settings = {}) =>
-    run(command(ranks, args), { LANEWISE_DEVICE: device, STAND_IN_DEVICE_COUNT: "4", ...settings });
+    inFolder((TMPDIR) =>
+      run(command(ranks, args), { TMPDIR, LANEWISE_DEVICE: device, STAND_IN_DEVICE_COUNT: "4", ...settings }),
+    );
   return {
     test: testUnless(missing),
     ending,

@@ -16,16 +16,6 @@ const FILES = new Map([
   [MPICH, ["libmpich.so.12", "libmpi.so.12", "libmpi_cray.so.12", "libmpi.12.dylib"]],
 ]);
 
-/** MPI and UCX, which it may load, expect to come into a process that has only just begun. They read these as they load. */
-const SETTINGS_FOR_NODE = {
-  // It would take over the signal by which WebAssembly throws.
-  UCX_ERROR_SIGNALS: "",
-  // Both would rewrite libc's `munmap` and its kin while V8's threads run them. UCX would then test its work by adding a page to
-  // the heap and taking one off. Where V8's code lies just above the heap, the first fails and the second unmaps live data.
-  UCX_MEM_EVENTS: "no",
-  OMPI_MCA_memory: "^patcher",
-};
-
 export function findLauncher(): Launcher | undefined {
   const { OMPI_COMM_WORLD_SIZE, PMI_SIZE, PMI_PORT, PMIX_RANK, SLURM_STEP_NUM_TASKS, SLURM_PTY_PORT } = process.env;
   if (OMPI_COMM_WORLD_SIZE) return { abis: [OPEN_MPI], size: Number(OMPI_COMM_WORLD_SIZE) };
@@ -45,8 +35,23 @@ function* candidates(abis: readonly Abi[]): Iterable<string> {
   }
 }
 
+/** MPI and UCX, which it may load, expect a process that has only just begun. They read these settings as they load. */
+function keepHooksOut(): void {
+  const { env } = process;
+  // It would take over the signal by which WebAssembly throws.
+  env.UCX_ERROR_SIGNALS ??= "";
+  // It would rewrite libc's `munmap` and its kin while V8's threads run them, and then test that by adding a page to the heap
+  // and taking one off. Where V8's code lies just above the heap, the first fails and the second unmaps live data.
+  env.UCX_MEM_EVENTS ??= "no";
+  // Open MPI would rewrite them too. Without that, it refuses to start if it is told to leave memory pinned.
+  if (env.OMPI_MCA_memory !== undefined) return;
+  env.OMPI_MCA_memory = "^patcher";
+  env.OMPI_MCA_mpi_leave_pinned = "0";
+  env.OMPI_MCA_mpi_leave_pinned_pipeline = "0";
+}
+
 export function findMpi(abis: readonly Abi[] = [OPEN_MPI, MPICH]): SharedLibrary | undefined {
-  for (const [name, value] of Object.entries(SETTINGS_FOR_NODE)) process.env[name] ??= value;
+  keepHooksOut();
   const requirement = { description: "MPICH or Open MPI", isUsable: (library: SharedLibrary) => !!abiOf(library) };
   return configuredLibrary(() => findConfiguredLibrary("LANEWISE_MPI", candidates(abis), requirement));
 }
