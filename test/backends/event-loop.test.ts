@@ -61,6 +61,7 @@ test("with one thread, an idle process finishes its queue and gives the memory b
 
 test("an array that dies while the process is idle is given back too", async () => {
   const script = `const kept = [lw.ones([2 ** 24]).add(1).eval()];
+    lw.synchronize();
     const pause = (ms) => new Promise((resume) => setTimeout(resume, ms));
     await pause(1600);
     const before = process.memoryUsage.rss();
