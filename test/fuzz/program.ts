@@ -2,7 +2,7 @@ import * as lw from "lanewise";
 import { type RandomSource, randomSource, wholeNumbers } from "../conformance/harness/inputs.ts";
 import { Model } from "../conformance/model/array.ts";
 import { type DType, type FloatType, isFloat, isUnsigned, toTypedArray } from "../conformance/model/dtypes.ts";
-import { type Shape, sizeOf } from "../conformance/model/shapes.ts";
+import { range, type Shape, sizeOf } from "../conformance/model/shapes.ts";
 
 export type DeviceName = Parameters<typeof lw.setDefaultDevice>[0] & string;
 
@@ -19,12 +19,12 @@ export interface Operand extends Omit<Variable, "array"> {
   readonly array: lw.NDArray | number;
 }
 
-/** Every float stays a whole number within this, so that no sum of two rounds, even in float32. */
+/** Every float but NaN stays a whole number within this, so that no sum of two rounds, even in float32. */
 export const GREATEST_FLOAT = 2 ** 22;
 
 export function greatestOf({ values }: Model): number {
   let greatest = 0;
-  for (const value of values) greatest = Math.max(greatest, Math.abs(Number(value)));
+  for (const value of values) greatest = Math.max(greatest, Math.abs(Number(value)) || 0);
   return greatest;
 }
 
@@ -35,7 +35,8 @@ function compare(name: string, found: ArrayLike<number | bigint>, expected: Mode
   if (found.length !== expected.length) throw new Error(`${name} has ${found.length} values, not ${expected.length}`);
   for (let i = 0; i < expected.length; i++) {
     // biome-ignore lint/suspicious/noDoubleEquals: it compares numbers, bigints and booleans exactly
-    if (found[i] != expected[i]) throw new Error(`element ${i} of ${name} is ${found[i]}, not ${expected[i]}`);
+    if (found[i] != expected[i] && !(Number.isNaN(found[i]) && Number.isNaN(expected[i])))
+      throw new Error(`element ${i} of ${name} is ${found[i]}, not ${expected[i]}`);
   }
 }
 
@@ -68,7 +69,11 @@ export class Program {
   input(dtype: DType, shape: Shape): Variable {
     const seed = this.own.integer(0, 2 ** 30);
     const model = wholeNumbers(dtype, shape, seed);
-    return this.define(`wholeNumbers("${dtype}", [${shape}], ${seed})`, model, () => this.upload(model));
+    const gapCount = isFloat(dtype) ? this.own.pick([0, 0, 0, 0, 0, 0, 1, 3]) : 0;
+    const gaps = range(gapCount).map(() => shape.map((length) => this.own.integer(0, length - 1)));
+    for (const index of gaps) model.set(index, Model.of(dtype, [Number.NaN], []));
+    const sets = gaps.map((index) => `.set(${index}, NaN)`).join("");
+    return this.define(`wholeNumbers("${dtype}", [${shape}], ${seed})${sets}`, model, () => this.upload(model));
   }
 
   /** A plain number, or a corner of some variable that broadcasts to the shape. */

@@ -27,9 +27,9 @@ export function cumulativeSum(x: Model, axis: number): Model {
   });
 }
 
-const ascending = (a: Value, b: Value) => (a < b ? -1 : a > b ? 1 : 0);
+/** NaN comes last, as in NumPy. */
+const ascending = (a: Value, b: Value) => (a < b ? -1 : a > b ? 1 : Number(Number.isNaN(a)) - Number(Number.isNaN(b)));
 
-/** Neither sort knows of NaN. */
 export const sort = (x: Model, axis: number): Model => alongLines(x, axis, x.dtype, (line) => line.sort(ascending));
 
 export const argsort = (x: Model, axis: number): Model =>
