@@ -1,9 +1,11 @@
 // Each call that a full run makes of a driver fails, one at a time. By default only a sample of them does.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { afterAll, describe, expect, test, vi } from "vitest";
 import * as lw from "../../src/index.ts";
 import { fullRun } from "./faults/full-run.js";
 import { holdStandIn, runFailing } from "./faults/sweep.ts";
-import { standIn } from "./harness.ts";
+import { inFolder, standIn } from "./harness.ts";
 
 const FULL = process.env.LANEWISE_TEST_FULL === "1";
 const SWEEP_TIMEOUT = FULL ? 3_600_000 : 180_000;
@@ -29,15 +31,19 @@ describe.each(Object.keys(FATAL_CALLS))("%s", { timeout: SWEEP_TIMEOUT }, (kind)
   afterAll(() => held?.close());
 
   async function callsToFail(samples) {
-    held ??= await holdStandIn(kind);
+    if (!held) {
+      held = await holdStandIn(kind);
+      // It fills the kernel cache, without which a run makes other calls.
+      await runFailing(kind, held.environment, 0, "once");
+    }
     faultless ??= await runFailing(kind, held.environment, 0, "once");
     expect(faultless).toMatchObject({ status: 0, stderr: "", errors: [], pooledBytes: 0 });
     return numbersUpTo(faultless.calls, samples);
   }
 
   /** The process checks the values and the types of the errors, and the stand-in complains of leaks. */
-  async function survive(call, manner) {
-    const ending = await runFailing(kind, held.environment, call, manner);
+  async function survive(call, manner, settings = {}) {
+    const ending = await runFailing(kind, { ...held.environment, ...settings }, call, manner);
     const { status, stderr, failedCall, errors = [], liveBytes = 0, pooledBytes } = ending;
     const check = (value) => expect.soft(value, `call ${call}, ${failedCall}, ${manner}: ${errors.join("\n")}`);
     // Doing without a vendor's library earns a warning.
@@ -60,6 +66,24 @@ describe.each(Object.keys(FATAL_CALLS))("%s", { timeout: SWEEP_TIMEOUT }, (kind)
   test("after the device is lost, every call on it says so, and the CPU works", async () => {
     for (const call of await callsToFail(1)) await survive(call, "loss");
   });
+
+  if (kind === "oneapi")
+    test("so it is with the calls that compile for an empty cache", async () => {
+      await callsToFail(0);
+      const trace = await inFolder(async (folder) => {
+        const settings = { LANEWISE_CACHE_DIR: folder, STAND_IN_TRACE: join(folder, "trace") };
+        await runFailing(kind, { ...held.environment, ...settings }, 0, "once");
+        return readFileSync(settings.STAND_IN_TRACE, "utf8").split("\n");
+      });
+      // A module is made, asked for its binary's size and then for the binary, and destroyed.
+      const calls = trace.flatMap((_, at) =>
+        /GetNativeBinary/.test(`${trace.slice(Math.max(at - 1, 0), at + 2)}`) ? at + 1 : [],
+      );
+      expect(calls.length).toBeGreaterThan(0);
+      for (const number of numbersUpTo(calls.length, 1))
+        for (const manner of ["once", "persistent", "loss"])
+          await inFolder((folder) => survive(calls[number - 1], manner, { LANEWISE_CACHE_DIR: folder }));
+    });
 });
 
 describe("cpu", { timeout: SWEEP_TIMEOUT }, () => {
