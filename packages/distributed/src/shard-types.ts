@@ -15,7 +15,7 @@ type Of<S extends ShardedType, D> = (S & { readonly dtype: D })["array"];
 export type ElementwiseMethods<S extends ShardedType> = {
   [Name in keyof Table]: Table[Name] extends ElementwiseFunction<infer Arity, infer Rule>
     ? Arity extends 1
-      ? <D extends DType>(this: T.Typed<D> & T.AcceptedAlone<Rule, D>) => Of<S, T.Apply<Rule, D>>
+      ? <D extends DType>(this: T.Typed<D> & T.Accepted<Rule, D>) => Of<S, T.Apply<Rule, D>>
       : <D extends DType, B extends T.Operand>(
           this: T.Typed<D> & T.Accepted<Rule, D>,
           other: B & T.Accepted<Rule, T.KindOf<B>>,

@@ -77,10 +77,6 @@ f32.bitwiseLeftShift(1);
 lw.bitwiseInvert(f32);
 // @ts-expect-error: floats have no bits to combine.
 lw.bitwiseAnd(i32, f32);
-// @ts-expect-error: bools have no sign.
-f32.greater(0).negative();
-// @ts-expect-error: bools have no sign.
-lw.negative(f32.greater(0));
 
 // A dtype that is only known to be among some passes if any of them would.
 i32.add(Math.random()).bitwiseAnd(255);

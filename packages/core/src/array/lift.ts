@@ -7,7 +7,7 @@ import type * as T from "./static-types.ts";
 // Named, so that the declarations refer to them: spelt out for each function, they come to megabytes.
 /** An elementwise function of one operand. */
 export type Unary<Rule extends TypeRule> = <X extends T.Operand>(
-  x: X & T.AcceptedAlone<Rule, T.KindOf<X>>,
+  x: X & T.Accepted<Rule, T.KindOf<X>>,
 ) => NDArray<T.Apply<Rule, T.DTypeOf<X>>>;
 /** An elementwise function of two operands, which broadcast. */
 export type Binary<Rule extends TypeRule> = <A extends T.Operand, B extends T.Operand>(

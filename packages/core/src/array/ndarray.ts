@@ -31,7 +31,7 @@ type Table = typeof elementwise;
 type ElementwiseMethods = {
   [Name in keyof Table]: Table[Name] extends ElementwiseFunction<infer Arity, infer Rule>
     ? Arity extends 1
-      ? <D extends DType>(this: T.Typed<D> & T.AcceptedAlone<Rule, D>) => NDArray<T.Apply<Rule, D>>
+      ? <D extends DType>(this: T.Typed<D> & T.Accepted<Rule, D>) => NDArray<T.Apply<Rule, D>>
       : <D extends DType, B extends T.Operand>(
           this: T.Typed<D> & T.Accepted<Rule, D>,
           other: B & T.Accepted<Rule, T.KindOf<B>>,

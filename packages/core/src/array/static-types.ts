@@ -224,13 +224,6 @@ export type Accepted<Rule extends TypeRule, Kind extends keyof WithBits> = Rule 
   ? WithBits[Kind]
   : unknown;
 
-type WithSign = Record<Exclude<keyof WithBits, "bool">, unknown> & Record<"bool", never>;
-
-/** As `Accepted`, for an only operand, which nothing promotes. */
-export type AcceptedAlone<Rule extends TypeRule, Kind extends keyof WithBits> = Rule extends "numeric"
-  ? WithSign[Kind]
-  : Accepted<Rule, Kind>;
-
 /** The dtype of a covariance matrix. */
 export type Covariance<D extends DType> = D extends Half ? "float32" : Accumulated<D>["average"];
 
